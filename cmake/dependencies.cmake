@@ -1,0 +1,31 @@
+# Header-only packages for the tools, tests and examples. The library itself needs none.
+#
+# losable_require(doctest fmt) defines the targets deps::doctest and deps::fmt.
+set(LOSABLE_HEADER_cli11 CLI/CLI.hpp)
+set(LOSABLE_HEADER_doctest doctest/doctest.h)
+set(LOSABLE_HEADER_fmt fmt/format.h)
+set(LOSABLE_HEADER_json nlohmann/json.hpp)
+set(LOSABLE_HEADER_simpleini SimpleIni.h)
+set(LOSABLE_HEADER_stb stb/stb_image_write.h)
+set(LOSABLE_DEFINES_fmt FMT_HEADER_ONLY)
+
+function(losable_require)
+    foreach(name IN LISTS ARGN)
+        if(TARGET deps::${name})
+            continue()
+        endif()
+        set(header "${LOSABLE_HEADER_${name}}")
+        find_path(LOSABLE_${name}_DIR "${header}" HINTS /usr/include NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+        set(folder "${LOSABLE_${name}_DIR}")
+        if(CMAKE_CROSSCOMPILING)
+            # The host's C library lives in the same folder, so expose the package alone.
+            string(REGEX REPLACE "/.*" "" entry "${header}")
+            set(folder "${PROJECT_BINARY_DIR}/deps")
+            file(MAKE_DIRECTORY "${folder}")
+            file(CREATE_LINK "${LOSABLE_${name}_DIR}/${entry}" "${folder}/${entry}" SYMBOLIC)
+        endif()
+        add_library(deps::${name} INTERFACE IMPORTED GLOBAL)
+        target_include_directories(deps::${name} INTERFACE "${folder}")
+        target_compile_definitions(deps::${name} INTERFACE ${LOSABLE_DEFINES_${name}})
+    endforeach()
+endfunction()

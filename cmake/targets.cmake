@@ -1,0 +1,26 @@
+# Settings for this project's own targets. All are private: none reaches a consumer.
+function(losable_configure target)
+    target_compile_features(${target} PRIVATE cxx_std_20)
+    set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF)
+    if(WIN32)
+        target_compile_definitions(${target} PRIVATE NOMINMAX WIN32_LEAN_AND_MEAN UNICODE _UNICODE)
+    endif()
+    if(MSVC)
+        target_compile_options(${target} PRIVATE /W4 /permissive- /utf-8 $<$<BOOL:${LOSABLE_STRICT}>:/WX>)
+    else()
+        target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion
+                                                 -Wshadow $<$<BOOL:${LOSABLE_STRICT}>:-Werror>)
+    endif()
+endfunction()
+
+# A program or DLL goes to <build>/bin unless the caller moves it.
+function(losable_executable target)
+    add_executable(${target} ${ARGN})
+    losable_configure(${target})
+    set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+endfunction()
+
+# Lets a tool or test include the library's private headers, as "core/..." and "d3d9/...".
+function(losable_use_internals target)
+    target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/src")
+endfunction()

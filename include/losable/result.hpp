@@ -1,0 +1,78 @@
+#pragma once
+
+#include <losable/code.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace losable {
+
+struct Error {
+    /// `cause` is a phrase without a full stop. The code's advice is appended to it.
+    Error(Code kind, std::string_view cause, std::int32_t native_code = 0);
+
+    /// The message without its advice.
+    [[nodiscard]] std::string_view cause() const;
+
+    Code code;
+    /// The graphics API's own result, or 0.
+    std::int32_t native;
+    /// UTF-8: what went wrong, then what to do.
+    std::string message;
+};
+
+/// Success, or an Error.
+class [[nodiscard]] Status {
+public:
+    Status() = default;
+    Status(Error error);
+
+    explicit operator bool() const noexcept { return error_ == nullptr; }
+    /// Only after a failure.
+    [[nodiscard]] const Error& error() const noexcept { return *error_; }
+
+private:
+    std::shared_ptr<const Error> error_;
+};
+
+namespace detail {
+[[noreturn]] void abort_with(const Error& error);
+}
+
+/// A value, or the Error that prevented it. Reading the value of a failure prints the error and aborts.
+template <class T>
+class [[nodiscard]] Result {
+public:
+    Result(T&& value) : value_(std::move(value)) {}
+    Result(const T& value) : value_(value) {}
+    Result(Error error) : status_(std::move(error)) {}
+    template <class... Args>
+    explicit Result(std::in_place_t, Args&&... args) : value_(std::in_place, std::forward<Args>(args)...) {}
+
+    explicit operator bool() const noexcept { return value_.has_value(); }
+    /// Only after a failure.
+    [[nodiscard]] const Error& error() const noexcept { return status_.error(); }
+    [[nodiscard]] Status status() const noexcept { return status_; }
+
+    T& operator*() & { return check(), *value_; }
+    const T& operator*() const& { return check(), *value_; }
+    T operator*() && { return check(), std::move(*value_); }
+    T* operator->() { return &**this; }
+    const T* operator->() const { return &**this; }
+
+private:
+    void check() const {
+        if (!value_) [[unlikely]] {
+            detail::abort_with(error());
+        }
+    }
+
+    std::optional<T> value_;
+    Status status_;
+};
+
+} // namespace losable

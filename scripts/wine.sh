@@ -1,0 +1,33 @@
+# Runs Windows programs in a Wine prefix under build/, and stops what it started on exit.
+
+xvfb_pid=
+
+stop_wine() {
+    wineserver -k 2>/dev/null || true
+    wineserver -w 2>/dev/null || true
+    [[ -z $xvfb_pid ]] || kill "$xvfb_pid" 2>/dev/null || true
+}
+
+start_xvfb() {
+    local number
+    exec {announcement}< <(exec Xvfb -displayfd 1 -screen 0 1280x720x24 -nolisten tcp -noreset 2>/dev/null)
+    xvfb_pid=$!
+    read -r -t 60 -u "$announcement" number || fail "Xvfb did not start."
+    export DISPLAY=:$number
+}
+
+# start_wine [--visible]. Tests take the foreground and go full screen, so only --visible uses the
+# caller's display.
+start_wine() {
+    # Without winedbg a crash ends the program instead of waiting for a debugger.
+    export WINEDLLOVERRIDES="mscoree,mshtml,winedbg.exe,winemenubuilder.exe="
+    export WINEPREFIX=$root/build/wine WINEDEBUG=${WINEDEBUG:--all}
+    trap stop_wine EXIT
+    [[ ${1:-} == --visible && -n ${DISPLAY:-} ]] || start_xvfb
+    mkdir -p "$WINEPREFIX"
+    wineserver -p 2>/dev/null || true
+    [[ -f $WINEPREFIX/.ready ]] || say "Making a Wine prefix in build/wine"
+    # Wine's services start here, so that they hold no later program's output open.
+    wine wineboot >/dev/null 2>&1 || fail "Wine did not start. Run 'WINEPREFIX=build/wine wineboot' to see why."
+    touch "$WINEPREFIX/.ready"
+}

@@ -1,0 +1,129 @@
+#include "core/pixels.hpp"
+
+#include "core/text.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace losable {
+namespace {
+
+std::uint64_t blocks_in(std::uint32_t pixels, std::uint8_t block) {
+    return block == 1 ? pixels : (std::uint64_t{pixels} + block - 1) / block;
+}
+
+std::uint64_t bytes_before_level(const Layout& layout, std::uint32_t end) {
+    std::uint64_t bytes = 0;
+    for (std::uint32_t level = 0; level < end; ++level) {
+        const Region all = layout.whole(level);
+        bytes += blocks_in(all.width, layout.block.width) * blocks_in(all.height, layout.block.height) *
+                 all.depth * layout.block.bytes;
+    }
+    return bytes;
+}
+
+std::size_t offset_in_level(Pitch pitch, BlockShape block, const Region& region) {
+    return region.z * pitch.slice + region.y / block.height * pitch.row +
+           std::size_t{region.x} / block.width * block.bytes;
+}
+
+Status resolve_axis(std::string_view axis, std::uint32_t start, std::uint32_t& length, std::uint32_t size,
+                    std::uint8_t block) {
+    if (length == to_end) {
+        length = size - std::min(start, size);
+    }
+    const std::uint64_t end = std::uint64_t{start} + length;
+    if (end > size) {
+        return Error(Code::invalid_argument,
+                     core::concat("The range ", start, " to ", end, " is outside the ", axis, " of ", size));
+    }
+    if (block > 1 && (start % block != 0 || (end % block != 0 && end != size))) {
+        return Error(Code::invalid_argument,
+                     core::concat("The range ", start, " to ", end, " of the ", axis,
+                                  " splits the format's blocks of ", block, " pixels"));
+    }
+    return {};
+}
+
+} // namespace
+
+std::uint64_t Layout::bytes() const {
+    return width == 0 ? 0 : bytes_before_level(*this, levels) * layers;
+}
+
+Region Layout::whole(std::uint32_t level, std::uint32_t layer) const {
+    const auto shrink = [level](std::uint32_t length) { return std::max(length >> level, std::uint32_t{1}); };
+    return {.level = level,
+            .layer = layer,
+            .width = shrink(width),
+            .height = shrink(height),
+            .depth = shrink(depth)};
+}
+
+std::uint32_t core::full_mip_count(std::uint32_t width, std::uint32_t height, std::uint32_t depth) {
+    return static_cast<std::uint32_t>(std::bit_width(width | height | depth));
+}
+
+Result<Region> core::resolve(const Layout& layout, const Region& region) {
+    if (region.level >= layout.levels) {
+        return Error(Code::invalid_argument,
+                     concat("There is no level ", region.level, "; the last is ", layout.levels - 1));
+    }
+    if (region.layer >= layout.layers) {
+        return Error(Code::invalid_argument,
+                     concat("There is no layer ", region.layer, "; the last is ", layout.layers - 1));
+    }
+    const Region all = layout.whole(region.level);
+    const bool is_row = layout.height == 1 && layout.block.bytes == 1;
+    Region exact = region;
+    Status status =
+        resolve_axis(is_row ? "size" : "width", exact.x, exact.width, all.width, layout.block.width);
+    if (status) {
+        status = resolve_axis("height", exact.y, exact.height, all.height, layout.block.height);
+    }
+    if (status) {
+        status = resolve_axis("depth", exact.z, exact.depth, all.depth, 1);
+    }
+    if (!status) {
+        return status.error();
+    }
+    return exact;
+}
+
+core::Footprint core::footprint_of(BlockShape block, const Region& region) {
+    return {.row_bytes = static_cast<std::size_t>(blocks_in(region.width, block.width)) * block.bytes,
+            .rows = static_cast<std::size_t>(blocks_in(region.height, block.height)),
+            .slices = region.depth};
+}
+
+std::size_t core::offset_of(const Layout& layout, const Region& region) {
+    const std::uint64_t layers =
+        region.layer == 0 ? 0 : bytes_before_level(layout, layout.levels) * region.layer;
+    const Pitch pitch = footprint_of(layout.block, layout.whole(region.level)).packed();
+    return static_cast<std::size_t>(layers + bytes_before_level(layout, region.level)) +
+           offset_in_level(pitch, layout.block, region);
+}
+
+Pixels core::advance(Pixels level, BlockShape block, const Region& region) {
+    return {level.data + offset_in_level(level.pitch, block, region), level.pitch};
+}
+
+void core::copy_pixels(Pixels to, ConstPixels from, const Footprint& footprint) {
+    const bool contiguous = to.pitch.row == footprint.row_bytes &&
+                            (from.data == nullptr || from.pitch.row == footprint.row_bytes);
+    const std::size_t runs = contiguous ? 1 : footprint.rows;
+    const std::size_t run_bytes = contiguous ? footprint.row_bytes * footprint.rows : footprint.row_bytes;
+    for (std::size_t slice = 0; slice < footprint.slices; ++slice) {
+        for (std::size_t run = 0; run < runs; ++run) {
+            std::byte* target = to.data + slice * to.pitch.slice + run * to.pitch.row;
+            if (from.data != nullptr) {
+                std::memcpy(target, from.data + slice * from.pitch.slice + run * from.pitch.row, run_bytes);
+            } else {
+                std::memset(target, 0, run_bytes);
+            }
+        }
+    }
+}
+
+} // namespace losable

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "d3d9/com.hpp"
+
+#include <losable/layout.hpp>
+
+#include <optional>
+#include <string>
+
+namespace losable::d3d9 {
+
+/// Empty for a format whose memory layout is the driver's own business.
+[[nodiscard]] std::optional<BlockShape> block_of(D3DFORMAT format);
+[[nodiscard]] bool is_depth_format(D3DFORMAT format);
+[[nodiscard]] bool has_stencil(D3DFORMAT format);
+/// ATI1 and ATI2 are block-compressed, but their locks report one byte a pixel.
+[[nodiscard]] bool reports_false_pitch(D3DFORMAT format);
+/// "A8R8G8B8", "DXT1", or the number.
+[[nodiscard]] std::string format_name(D3DFORMAT format);
+
+} // namespace losable::d3d9
