@@ -1,0 +1,5 @@
+add_subdirectory(report)
+if(NOT WIN32 OR NOT LOSABLE_BUILD_TOOLS)
+    return()
+endif()
+

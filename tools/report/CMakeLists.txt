@@ -1,0 +1,6 @@
+losable_require(fmt json simpleini stb)
+add_library(losable_report STATIC file.cpp)
+losable_configure(losable_report)
+target_include_directories(losable_report PUBLIC ..)
+target_compile_definitions(losable_report PUBLIC LOSABLE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(losable_report PRIVATE deps::fmt deps::json deps::simpleini deps::stb)

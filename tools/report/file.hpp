@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace losable::report {
+
+/// A file that cannot be read, understood or written. The message names the place.
+class FileError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+[[nodiscard]] std::string to_utf8(const std::filesystem::path& path);
+[[nodiscard]] std::filesystem::path from_utf8(std::string_view text);
+
+/// Refuses a file of more than `limit` bytes.
+[[nodiscard]] std::string read_file(const std::filesystem::path& path, std::uintmax_t limit);
+
+/// Readers see the old contents or the new, whenever this process dies.
+void replace_file(const std::filesystem::path& path, std::string_view contents);
+
+} // namespace losable::report
