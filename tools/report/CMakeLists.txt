@@ -1,5 +1,18 @@
+# What d3d9.dll and losable.exe share. It also builds natively, for the sanitizers and the fuzzers.
 losable_require(fmt json simpleini stb)
-add_library(losable_report STATIC file.cpp)
+add_library(losable_report STATIC
+    base64.cpp
+    file.cpp
+    image.cpp
+    json.cpp
+    kinds.cpp
+    location.cpp
+    setting_keys.cpp
+    settings.cpp
+    verdict.cpp)
+if(WIN32)
+    target_sources(losable_report PRIVATE process_settings.cpp)
+endif()
 losable_configure(losable_report)
 target_include_directories(losable_report PUBLIC ..)
 target_compile_definitions(losable_report PUBLIC LOSABLE_VERSION="${PROJECT_VERSION}")

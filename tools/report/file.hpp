@@ -20,6 +20,17 @@ public:
 /// Refuses a file of more than `limit` bytes.
 [[nodiscard]] std::string read_file(const std::filesystem::path& path, std::uintmax_t limit);
 
+/// Returns `parse(contents)`, and puts the file's name in front of any FileError from it.
+template <class Parse>
+[[nodiscard]] auto parse_file(const std::filesystem::path& path, std::uintmax_t limit, Parse parse) {
+    const std::string contents = read_file(path, limit);
+    try {
+        return parse(contents);
+    } catch (const FileError& error) {
+        throw FileError(to_utf8(path) + ": " + error.what());
+    }
+}
+
 /// Readers see the old contents or the new, whenever this process dies.
 void replace_file(const std::filesystem::path& path, std::string_view contents);
 

@@ -11,7 +11,7 @@ inline constexpr std::uint32_t format_version = 1;
 inline constexpr std::uintmax_t max_report_bytes = 64 << 20;
 
 [[nodiscard]] std::string to_json(const Report& report);
-[[nodiscard]] Report parse_report(std::string_view json);
+[[nodiscard]] Report parse_report(std::string_view text);
 
 /// Atomic, and safe from a crash of this process once it returns.
 void save_report(const Report& report, const std::filesystem::path& path);

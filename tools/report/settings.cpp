@@ -1,0 +1,150 @@
+#include "report/settings.hpp"
+
+#include "report/setting_keys.hpp"
+
+#include <fmt/format.h>
+
+#define SI_NO_CONVERSION
+#include <SimpleIni.h>
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+
+namespace losable::report {
+namespace {
+
+/// Enough of the user's text to find it by.
+std::string excerpt(std::string_view text) {
+    constexpr std::size_t limit = 60;
+    return fmt::format("\"{}{}\"", text.substr(0, limit), text.size() > limit ? "..." : "");
+}
+
+/// Windows PowerShell's redirection writes UTF-16.
+std::string ini_as_utf8(std::string_view bytes) {
+    if (!bytes.starts_with("\xFF\xFE")) {
+        return std::string(bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+    }
+    std::u16string wide(bytes.size() / 2 - 1, u'\0');
+    std::memcpy(wide.data(), bytes.data() + 2, wide.size() * 2);
+    try {
+        return to_utf8(wide);
+    } catch (const std::system_error&) {
+        throw FileError("it starts as UTF-16 but is not; save it as UTF-8");
+    }
+}
+
+/// Drops quotation marks, or a comment that follows a blank.
+std::string_view bare_value(std::string_view value) {
+    if (value.starts_with('"') || value.starts_with('\'')) {
+        const std::size_t close = value.find(value.front(), 1);
+        if (close == std::string_view::npos) {
+            throw FileError("a quotation mark is not closed");
+        }
+        const std::string_view rest = trim(value.substr(close + 1));
+        if (!rest.empty() && rest.front() != ';' && rest.front() != '#') {
+            throw FileError(excerpt(rest) + " follows the closing quotation mark");
+        }
+        return value.substr(1, close - 1);
+    }
+    for (std::size_t at = 0; at < value.size(); ++at) {
+        if ((value[at] == ';' || value[at] == '#') && (at == 0 || trim(value.substr(at - 1, 1)).empty())) {
+            return trim(value.substr(0, at));
+        }
+    }
+    return value;
+}
+
+class IniReader {
+public:
+    /// SimpleIni keeps no line numbers and skips what it cannot read, so it gets one line at a time.
+    void read_line(std::string_view line) {
+        if (line.empty() || line.front() == ';' || line.front() == '#') {
+            return;
+        }
+        if (line.find('\0') != std::string_view::npos) {
+            throw FileError("this is not text; save the file as UTF-8");
+        }
+        CSimpleIniA ini;
+        CSimpleIniA::TNamesDepend names;
+        ini.LoadData(line.data(), line.size());
+        if (line.front() == '[') {
+            ini.GetAllSections(names);
+            if (names.empty() || fold_name(names.front().pItem) != "losable") {
+                throw FileError(excerpt(line) + " should be [losable], the only section");
+            }
+        } else if (ini.GetAllKeys("", names) && !names.empty()) {
+            set(names.front().pItem, bare_value(ini.GetValue("", names.front().pItem, "")));
+        } else {
+            throw FileError(excerpt(line) + " should look like: key = value");
+        }
+    }
+
+    Settings finish() {
+        if (settings_.has_trigger() && !values_.contains("mode")) {
+            settings_.mode = Mode::test;
+        }
+        sort_lists(settings_);
+        return std::move(settings_);
+    }
+
+private:
+    void set(std::string_view name, std::string_view value) {
+        const auto keys = setting_keys();
+        const auto key = std::ranges::find(keys, fold_name(name), &SettingKey::name);
+        if (key == keys.end()) {
+            std::string known;
+            for (const SettingKey& each : keys) {
+                known.append(known.empty() ? "" : ", ").append(each.name);
+            }
+            throw FileError(
+                fmt::format("there is no setting {}. The settings are: {}", excerpt(name), known));
+        }
+        if (value.empty()) {
+            return;
+        }
+        try {
+            key->parse(settings_, value);
+        } catch (const FileError& expected) {
+            throw FileError(
+                fmt::format("{} is {}, but should be {}", key->name, excerpt(value), expected.what()));
+        }
+        if (!key->is_list()) {
+            const std::string parsed = key->print(settings_);
+            if (values_.try_emplace(key->name, parsed).first->second != parsed) {
+                throw FileError(fmt::format("{} already has another value; keep one line", key->name));
+            }
+        }
+    }
+
+    Settings settings_;
+    std::map<std::string_view, std::string> values_;
+};
+
+} // namespace
+
+Settings parse_settings(std::string_view ini) {
+    const std::string text = ini_as_utf8(ini);
+    IniReader reader;
+    std::size_t number = 1;
+    for (std::size_t start = 0; start < text.size(); ++number) {
+        const std::size_t end = std::min(text.find_first_of("\r\n", start), text.size());
+        try {
+            reader.read_line(trim(std::string_view(text).substr(start, end - start)));
+        } catch (const FileError& error) {
+            throw FileError(fmt::format("line {}: {}", number, error.what()));
+        }
+        start = end + (text.compare(end, 2, "\r\n") == 0 ? 2 : 1);
+    }
+    return reader.finish();
+}
+
+std::string to_ini(const Settings& settings) {
+    std::string ini = "[losable]\n";
+    for (const SettingKey& key : setting_keys()) {
+        ini += fmt::format("{} = {}\n", key.name, key.print(settings));
+    }
+    return ini;
+}
+
+} // namespace losable::report

@@ -1,0 +1,47 @@
+#include "report/verdict.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace losable::report {
+namespace {
+
+/// Why a run that went without a hitch still proves nothing.
+std::optional<std::string> missing_evidence(const std::vector<Process>& processes) {
+    const auto drew =
+        std::ranges::find_if(processes, [](const Process& process) { return process.totals.devices > 0; });
+    if (drew == processes.end()) {
+        return "The program never made a Direct3D 9 device.";
+    }
+    if (drew->mode == Mode::test &&
+        std::ranges::none_of(processes, [](const Process& process) { return process.totals.injected > 0; })) {
+        return fmt::format("The program ended before any loss was injected (frames presented: {}). Pick an "
+                           "earlier moment with --lose-at-frame or --lose-at-call.",
+                           drew->totals.frames);
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+Verdict judge(const Report& report) {
+    Verdict verdict{.problems = report.problems};
+    for (const Process& process : report.processes) {
+        verdict.findings += process.findings.size() + process.totals.dropped_findings;
+        verdict.problems.insert(verdict.problems.end(), process.problems.begin(), process.problems.end());
+    }
+    if (verdict.findings > 0) {
+        verdict.outcome = Outcome::findings;
+        return verdict;
+    }
+    if (verdict.problems.empty()) {
+        if (auto reason = missing_evidence(report.processes)) {
+            verdict.problems.push_back(std::move(*reason));
+        }
+    }
+    verdict.outcome = verdict.problems.empty() ? Outcome::clean : Outcome::inconclusive;
+    return verdict;
+}
+
+} // namespace losable::report
