@@ -1,5 +1,5 @@
 # What d3d9.dll and losable.exe share. It also builds natively, for the sanitizers and the fuzzers.
-losable_require(fmt json simpleini stb)
+losable_require(fmt json stb)
 add_library(losable_report STATIC
     base64.cpp
     file.cpp
@@ -16,4 +16,6 @@ endif()
 losable_configure(losable_report)
 target_include_directories(losable_report PUBLIC ..)
 target_compile_definitions(losable_report PUBLIC LOSABLE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(losable_report PRIVATE deps::fmt deps::json deps::simpleini deps::stb)
+target_link_libraries(losable_report PRIVATE deps::fmt deps::json deps::stb)
+
+add_subdirectory(render)

@@ -4,9 +4,6 @@
 
 #include <fmt/format.h>
 
-#define SI_NO_CONVERSION
-#include <SimpleIni.h>
-
 #include <algorithm>
 #include <cstring>
 #include <map>
@@ -55,9 +52,9 @@ std::string_view bare_value(std::string_view value) {
     return value;
 }
 
+/// Win32's profile calls would skip a line that they cannot read, and have no line numbers.
 class IniReader {
 public:
-    /// SimpleIni keeps no line numbers and skips what it cannot read, so it gets one line at a time.
     void read_line(std::string_view line) {
         if (line.empty() || line.front() == ';' || line.front() == '#') {
             return;
@@ -65,16 +62,13 @@ public:
         if (line.find('\0') != std::string_view::npos) {
             throw FileError("this is not text; save the file as UTF-8");
         }
-        CSimpleIniA ini;
-        CSimpleIniA::TNamesDepend names;
-        ini.LoadData(line.data(), line.size());
         if (line.front() == '[') {
-            ini.GetAllSections(names);
-            if (names.empty() || fold_name(names.front().pItem) != "losable") {
+            const std::string_view header = bare_value(line);
+            if (!header.ends_with(']') || fold_name(trim(header.substr(1, header.size() - 2))) != "losable") {
                 throw FileError(excerpt(line) + " should be [losable], the only section");
             }
-        } else if (ini.GetAllKeys("", names) && !names.empty()) {
-            set(names.front().pItem, bare_value(ini.GetValue("", names.front().pItem, "")));
+        } else if (const std::size_t equals = line.find('='); equals != std::string_view::npos) {
+            set(trim(line.substr(0, equals)), bare_value(trim(line.substr(equals + 1))));
         } else {
             throw FileError(excerpt(line) + " should look like: key = value");
         }

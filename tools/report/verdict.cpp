@@ -20,6 +20,11 @@ std::optional<std::string> missing_evidence(const std::vector<Process>& processe
                            "earlier moment with --lose-at-frame or --lose-at-call.",
                            drew->totals.frames);
     }
+    for (const Process& process : processes) {
+        if (process.mode == Mode::test && process.totals.losses > 0 && process.totals.recoveries == 0) {
+            return "The program ended while its device was lost, so no recovery was seen.";
+        }
+    }
     return std::nullopt;
 }
 

@@ -1,0 +1,95 @@
+#include "report/render/html.hpp"
+#include "report/render/text.hpp"
+#include "sample.hpp"
+
+#include <doctest/doctest.h>
+
+#define STB_IMAGE_IMPLEMENTATION
+#define STBI_ONLY_PNG
+#include <stb/stb_image.h>
+
+using namespace losable::report;
+
+namespace {
+
+/// The sample, with `text` in every string that a program or a stranger's file could choose.
+Report report_saying(const std::string& text) {
+    Report report = sample_report();
+    Process& process = report.processes[0];
+    Finding& finding = process.findings[0];
+    Holder& holder = finding.object->holders[0];
+    for (std::string* field :
+         {&report.command, &report.tool_version, &report.problems[0], &process.program, &process.runtime,
+          &process.adapter, &process.modules[0].path, &process.timeline[2].detail, &process.notes[0].detail,
+          &finding.detail, &finding.advice, &finding.object->name, &finding.object->description,
+          &holder.through, &holder.call.method, &holder.call.stack[0].function, &holder.call.stack[0].file}) {
+        *field = text;
+    }
+    return report;
+}
+
+} // namespace
+
+TEST_CASE("the text names the object, each holder and the fix") {
+    const std::string text = render_text(sample_report()).plain();
+    INFO(text);
+    CHECK(contains(text, "1. Blocks Reset: \"hud\", 256x128 DXT1 texture, default pool (3 alike)\n"));
+    CHECK(contains(text, "Windows does not. Seen 100000 times."));
+    CHECK(contains(text, "   Perhaps held through level 0 by GetSurfaceLevel (frame 3, 6 references)\n"
+                         "       game.exe+0x402000\n"
+                         "       0xabcd\n"
+                         "   Made and perhaps held by CreateTexture (frame 2, 3 references)\n"
+                         "       d3dx9_43.dll+0x10000020\n"
+                         "       Hud::load  src/hud.cpp:31  game.exe+0x401234\n"
+                         "       main  src/main.cpp:9  game.exe+0x401500\n"
+                         "   Alive at Reset"));
+    CHECK(contains(text, "Fix: Release every reference"));
+    CHECK(contains(text, "Fix: Set it.\n"));
+    CHECK(contains(text, "Note: A remark.\n"));
+    CHECK(text.ends_with("losable: 2 findings.\n"));
+}
+
+TEST_CASE("colour picks out D3DX's caller, not D3DX") {
+    const std::string text = render_text(sample_report()).ansi();
+    CHECK(contains(text, "\x1B[1mHud::load\x1B[0m"));
+    CHECK(contains(text, "       d3dx9_43.dll+0x10000020\n"));
+}
+
+TEST_CASE("a program's strings cannot drive the terminal") {
+    const std::string text = render_text(report_saying("a\x1B[2J\r\xC2\x9B\xC3\x9B")).plain();
+    CHECK(contains(text, "a?[2J??\xC3\x9B"));
+    CHECK(text.find_first_of("\x1B\r") == std::string::npos);
+}
+
+TEST_CASE("a program's strings stay text in the page") {
+    const std::string page = render_html(report_saying("\"'><script>{}&"));
+    CHECK(contains(page, "&quot;&#39;&gt;&lt;script&gt;{}&amp;"));
+    CHECK_FALSE(contains(page, "<script"));
+}
+
+TEST_CASE("the page has the findings, the timeline and the pictures inside it") {
+    const std::string page = render_html(sample_report());
+    for (const char* part : {"<title>game.exe: 2 findings", "<b>Hud::load</b>", "Reset failed, 100000 times",
+                             "alt=\"Its contents\" src=\"data:image/png;base64,iVBOR/8=\"",
+                             "alt=\"After recovery\" src=\"data:", "--bad:"}) {
+        CHECK_MESSAGE(contains(page, part), std::string(part));
+    }
+    CHECK_FALSE(contains(page, "://"));
+}
+
+TEST_CASE("a picture is shrunk by averaging, and keeps its colours and shape") {
+    // Four columns and two rows, then padding.
+    const std::uint32_t pixels[] = {0xFF0000, 0xFF0000, 0x000040, 0x000040, 0xFFFFFF,
+                                    0xFF0000, 0xFF0000, 0x002080, 0x002080, 0xFFFFFF};
+    const Image image = make_image(pixels, 4, 2, 20, 2);
+    int width = 0;
+    int height = 0;
+    stbi_uc* rgb = stbi_load_from_memory(image.png.data(), static_cast<int>(image.png.size()), &width,
+                                         &height, nullptr, 3);
+    REQUIRE(rgb != nullptr);
+    REQUIRE(std::pair(width, height) == std::pair(2, 1));
+    CHECK(std::vector<int>(rgb, rgb + 6) == std::vector{0xFF, 0, 0, 0, 0x10, 0x60});
+    stbi_image_free(rgb);
+    CHECK(make_image(pixels, 4, 2, 20, 128).width == 4);
+    CHECK(make_image(pixels, 10, 1, 40, 2).height == 1);
+}

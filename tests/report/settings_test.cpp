@@ -1,0 +1,91 @@
+#include "report/settings.hpp"
+#include "sample.hpp"
+
+#include <doctest/doctest.h>
+
+using namespace losable::report;
+using namespace std::string_view_literals;
+
+namespace {
+
+std::string complaint_about_settings(std::string_view text) {
+    try {
+        static_cast<void>(parse_settings(text));
+    } catch (const FileError& error) {
+        return error.what();
+    }
+    return "accepted";
+}
+
+/// What samples/losable.ini says.
+Settings sample_settings() {
+    return {Mode::test,
+            from_utf8("logs\\caf\xC3\xA9 #1.json"),
+            "d3d9_dxvk.dll",
+            {'L', true, false, true},
+            false,
+            {10, 200},
+            {5000},
+            60,
+            0,
+            4,
+            {2},
+            true,
+            3,
+            50,
+            ExFault::removal,
+            20,
+            true};
+}
+
+} // namespace
+
+TEST_CASE("every setting is read, and comes back from its text") {
+    CHECK(parse_file(from_utf8(SAMPLES "/losable.ini"), max_settings_bytes, parse_settings) ==
+          sample_settings());
+    CHECK(parse_settings(to_ini(sample_settings())) == sample_settings());
+    CHECK(parse_settings(to_ini({})) == Settings{});
+    CHECK(parse_settings("") == Settings{});
+}
+
+TEST_CASE("settings read the same however they were saved") {
+    const Settings expected{.mode = Mode::test, .lose_at_frame = {3, 7}};
+    for (const std::string_view text : {
+             "\xEF\xBB\xBF[losable]\r\nmode=test\r\n\r\nlose_at_frame=3,7"sv,
+             "[ Losable ] ; ours\r\tMODE\t=\t\"Test\"\rLose-At-Frame = 7 3 3 # two\r"sv,
+             "; caf\xE9\n[losable]\nlose_at_frame = 7\nlose_at_frame = 3\nchain =\n"sv,
+         }) {
+        CHECK(parse_settings(text) == expected);
+    }
+    CHECK(parse_settings("\xFF\xFEm\0o\0d\0e\0=\0t\0e\0s\0t\0"sv).mode == Mode::test);
+}
+
+TEST_CASE("a trigger means a test unless the file says watch") {
+    CHECK(parse_settings("lose_every = 5").mode == Mode::test);
+    CHECK(parse_settings("lose_every = 5\nmode = watch").mode == Mode::watch);
+}
+
+TEST_CASE("hotkeys") {
+    CHECK(parse_settings("hotkey = F9").hotkey == Hotkey{0x78, false, false, false});
+    CHECK(parse_settings("hotkey = Shift + Pause").hotkey == Hotkey{0x13, false, true, false});
+    CHECK(parse_settings("hotkey = None").hotkey.key == 0);
+    for (const char* text : {"hotkey = ctrl", "hotkey = f25", "hotkey = a+b"}) {
+        CHECK(contains(complaint_about_settings(text), "such as Ctrl+Shift+F11"));
+    }
+}
+
+TEST_CASE("damaged settings get a message that names the line") {
+    CHECK(complaint_about_settings("[losable]\r\n\r\nmode = tset") ==
+          "line 3: mode is \"tset\", but should be one of: watch, test");
+    CHECK(contains(complaint_about_settings("\nlose_evry = 1"), "line 2: there is no setting \"lose_evry\""));
+    CHECK(contains(complaint_about_settings("[losible]"), "line 1: \"[losible]\" should be [losable]"));
+    CHECK(contains(complaint_about_settings("["), "should be [losable]"));
+    CHECK(contains(complaint_about_settings("mode test"), "key = value"));
+    CHECK(contains(complaint_about_settings("chain = \"a.dll"), "not closed"));
+    CHECK(contains(complaint_about_settings("losses = 1\nlosses = 2"), "line 2: losses already has"));
+    CHECK(contains(complaint_about_settings("m\0o\0"sv), "not text"));
+    for (const char* text : {"losses = -1", "losses = 1.5", "losses = 99999999999999999999",
+                             "lose_at_frame = 0", "lose_at_frame = 1,000", "pictures = maybe"}) {
+        CHECK(contains(complaint_about_settings(text), "should be"));
+    }
+}

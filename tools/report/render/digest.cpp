@@ -1,0 +1,201 @@
+#include "report/render/digest.hpp"
+
+#include "report/kinds.hpp"
+#include "report/location.hpp"
+#include "report/setting_keys.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace losable::report {
+namespace {
+
+bool is_system_code(const Process& process, const StackFrame& frame) {
+    if (!frame.module || *frame.module >= process.modules.size()) {
+        return false;
+    }
+    const std::string path = fold_name(process.modules[*frame.module].path);
+    return path.find(":\\windows\\") == 1 || file_name(path).starts_with("d3dx9");
+}
+
+bool is_entry_point(const StackFrame& frame) {
+    constexpr std::string_view names[] = {"main", "wmain", "WinMain", "wWinMain"};
+    return std::ranges::find(names, frame.function) != std::end(names);
+}
+
+/// Leaves out the start-up code below main or a thread's function.
+std::vector<FrameLine> frame_lines(const Process& process, std::span<const StackFrame> stack) {
+    if (const auto entry = std::ranges::find_if(stack, is_entry_point); entry != stack.end()) {
+        stack = {stack.begin(), entry + 1};
+    }
+    while (stack.size() > 1 && is_system_code(process, stack.back())) {
+        stack = stack.first(stack.size() - 1);
+    }
+    std::vector<FrameLine> lines;
+    bool blamed_one = false;
+    for (const StackFrame& frame : stack) {
+        const bool blamed = !blamed_one && !is_system_code(process, frame);
+        blamed_one = blamed_one || blamed;
+        lines.push_back({frame.function,
+                         frame.file.empty() ? "" : fmt::format("{}:{}", frame.file, frame.line),
+                         location_of(process, frame), blamed});
+    }
+    return lines;
+}
+
+Site site_of(const Process& process, std::string role, const Call& call, bool guilty) {
+    return {std::move(role), call.method, call.frame > 0 ? fmt::format("frame {}", call.frame) : "",
+            frame_lines(process, call.stack), guilty};
+}
+
+void add_clause(std::string& text, std::string_view clause, std::string_view separator = ", ") {
+    if (!clause.empty()) {
+        text.append(text.empty() ? "" : separator).append(clause);
+    }
+}
+
+void add_object(Card& card, const Process& process, const Object& object) {
+    card.subject = object.description.empty() ? object.kind : object.description;
+    if (!object.name.empty()) {
+        card.subject = fmt::format("\"{}\", {}", object.name, card.subject);
+    }
+    if (object.count > 1) {
+        card.subject += fmt::format(" ({} alike)", object.count);
+    }
+    if (object.thumbnail && !object.thumbnail->png.empty()) {
+        card.thumbnail = &*object.thumbnail;
+    }
+
+    bool creation_shown = false;
+    for (const Holder& holder : object.holders) {
+        const bool is_creator = object.created && holder.call.method == object.created->method &&
+                                holder.call.stack == object.created->stack;
+        creation_shown = creation_shown || is_creator;
+        std::string role = is_creator ? (holder.certain ? "Made and still held" : "Made and perhaps held")
+                                      : (holder.certain ? "Held" : "Perhaps held");
+        add_clause(role, holder.through, " through ");
+        Site& site = card.sites.emplace_back(site_of(process, role + " by", holder.call, true));
+        if (holder.references > 1) {
+            add_clause(site.circumstances, counted(holder.references, "reference"));
+        }
+    }
+    if (object.created && !creation_shown) {
+        card.sites.push_back(site_of(process, "Made by", *object.created, object.holders.empty()));
+    }
+    if (std::ranges::count(object.holders, false, &Holder::certain) > 1) {
+        add_clause(card.detail,
+                   "A Release does not say which reference it ends, so every candidate is listed.", " ");
+    }
+}
+
+const char* role_of_call(FindingKind kind) {
+    switch (kind) {
+    case FindingKind::blocker: return "Alive at";
+    case FindingKind::not_refilled: return "Drawn by";
+    case FindingKind::state_not_restored: return "Missed by";
+    case FindingKind::never_reset: return "Last seen at";
+    default: return "At";
+    }
+}
+
+} // namespace
+
+Card card_of(const Process& process, const Finding& finding) {
+    const FindingText& text = text_of(finding.kind);
+    Card card{text.title,
+              "",
+              finding.detail,
+              {},
+              std::string(finding.advice.empty() ? text.advice : finding.advice)};
+    if (finding.tolerated) {
+        add_clause(card.detail, "This runtime let it pass; Windows does not.", " ");
+    }
+    if (finding.occurrences > 1) {
+        add_clause(card.detail, fmt::format("Seen {} times.", finding.occurrences), " ");
+    }
+    if (finding.object) {
+        add_object(card, process, *finding.object);
+    }
+    if (finding.origin) {
+        card.sites.push_back(site_of(process, "Set before the loss by", *finding.origin, true));
+    }
+    if (finding.call) {
+        card.sites.push_back(site_of(process, role_of_call(finding.kind), *finding.call, card.sites.empty()));
+    }
+    return card;
+}
+
+std::string headline(const Verdict& verdict) {
+    switch (verdict.outcome) {
+    case Outcome::clean: return "Nothing found";
+    case Outcome::findings: return counted(verdict.findings, "finding");
+    default: return "No verdict";
+    }
+}
+
+std::string circumstances_of(const Process& process) {
+    std::string text = process.bits != 0 ? fmt::format("{}-bit", process.bits) : "";
+    add_clause(text, fmt::format("{} mode", text_of(process.mode).id));
+    add_clause(text, process.runtime);
+    if (process.exit_code) {
+        add_clause(text, "exit code " + exit_code_text(*process.exit_code));
+    }
+    return text;
+}
+
+std::vector<Figure> figures_of(const Process& process) {
+    const Totals& totals = process.totals;
+    std::vector<Figure> figures;
+    const auto add = [&](std::uint64_t value, std::string_view one, std::string_view many) {
+        figures.push_back({value, value == 1 ? one : many});
+    };
+    add(totals.frames, "frame", "frames");
+    if (totals.calls > 0) {
+        add(totals.calls, "call", "calls");
+    }
+    add(totals.losses, "loss", "losses");
+    add(totals.recoveries, "recovery", "recoveries");
+    add(totals.failed_resets, "failed Reset", "failed Resets");
+    return figures;
+}
+
+std::string omissions_of(const Process& process) {
+    std::string parts;
+    if (process.totals.dropped_findings > 0) {
+        add_clause(parts, counted(process.totals.dropped_findings, "more finding"));
+    }
+    if (process.totals.dropped_events > 0) {
+        add_clause(parts, counted(process.totals.dropped_events, "timeline event"), " and ");
+    }
+    return parts.empty() ? parts : fmt::format("Left out to keep the report small: {}.", parts);
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string exit_code_text(std::uint32_t code) {
+    return code > 0xFFFF ? fmt::format("0x{:08X}", code) : fmt::to_string(code);
+}
+
+bool is_worth_showing(const Process& process) {
+    return process.totals.devices > 0 || !process.findings.empty() || !process.notes.empty();
+}
+
+std::string printable(std::string_view text) {
+    std::string result;
+    result.reserve(text.size());
+    for (const char letter : text) {
+        const auto byte = static_cast<std::uint8_t>(letter);
+        // U+0080 to U+009F are controls too.
+        if (byte >= 0x80 && byte < 0xA0 && result.ends_with('\xC2')) {
+            result.back() = '?';
+        } else {
+            result += (byte < 0x20 && letter != '\n') || byte == 0x7F ? '?' : letter;
+        }
+    }
+    return result;
+}
+
+} // namespace losable::report

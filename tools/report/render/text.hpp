@@ -1,0 +1,33 @@
+#pragma once
+
+#include "report/report.hpp"
+
+#include <string_view>
+
+namespace losable::report {
+
+enum class Style : std::uint8_t { plain, strong, faint, bad, warning, good, source };
+
+struct Run {
+    Style style;
+    std::string text;
+};
+
+/// Text for a terminal, free of control characters but the newline.
+class StyledText {
+public:
+    StyledText& add(Style style, std::string_view text);
+    StyledText& add(std::string_view text) { return add(Style::plain, text); }
+
+    [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
+    [[nodiscard]] std::string plain() const;
+    [[nodiscard]] std::string ansi() const;
+
+private:
+    std::vector<Run> runs_;
+};
+
+/// The findings and notes of each process, then the verdict.
+[[nodiscard]] StyledText render_text(const Report& report);
+
+} // namespace losable::report
