@@ -3,3 +3,4 @@ if(NOT WIN32 OR NOT LOSABLE_BUILD_TOOLS)
     return()
 endif()
 
+add_subdirectory(cli)

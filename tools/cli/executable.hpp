@@ -1,0 +1,24 @@
+#pragma once
+
+#include "cli/system.hpp"
+
+#include <optional>
+
+namespace losable::cli {
+
+/// What the headers of a program or DLL say.
+struct ImageHeader {
+    /// What it runs as: 32 or 64. 0 for a processor other than x86 and x64.
+    unsigned bits = 0;
+    std::uint64_t preferred_base = 0;
+    std::uint32_t size = 0;
+    std::uint32_t timestamp = 0;
+};
+
+/// Empty if the file cannot be read or is no PE image.
+[[nodiscard]] std::optional<ImageHeader> read_image_header(const fs::path& path);
+
+/// Looks in the working folder, then along PATH, and adds ".exe" if need be. Throws Refusal.
+[[nodiscard]] fs::path find_program(const fs::path& name);
+
+} // namespace losable::cli

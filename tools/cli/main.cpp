@@ -1,0 +1,39 @@
+#include "cli/output.hpp"
+#include "cli/run.hpp"
+#include "report/json.hpp"
+#include "report/verdict.hpp"
+
+namespace losable::cli {
+namespace {
+
+int run_command(Options options) {
+    OutputOptions& output = options.output;
+    if (!options.help.empty()) {
+        Terminal(STD_OUTPUT_HANDLE).print(report::StyledText().add(options.help));
+        return 0;
+    }
+    if (options.run) {
+        refuse_overwriting(output, options.run->program);
+        // Finds an unwritable path before the run, and leaves no earlier run's verdict behind.
+        save_outputs({.problems = {"The run did not finish."}}, output);
+        // Standard output belongs to the program.
+        return present(run_program(*options.run, output), output, STD_ERROR_HANDLE);
+    }
+    refuse_overwriting(output, options.saved_report);
+    report::Report saved = report::load_report(options.saved_report);
+    output.symbol_folders.push_back(fs::absolute(options.saved_report).parent_path());
+    return present(std::move(saved), output, STD_OUTPUT_HANDLE);
+}
+
+} // namespace
+} // namespace losable::cli
+
+int main() {
+    using namespace losable;
+    try {
+        return cli::run_command(cli::parse_options(GetCommandLineW()));
+    } catch (const std::exception& error) {
+        cli::Terminal(STD_ERROR_HANDLE).say(error.what());
+        return static_cast<int>(report::Outcome::inconclusive);
+    }
+}

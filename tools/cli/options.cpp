@@ -1,0 +1,183 @@
+#include "cli/options.hpp"
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+#include <shellapi.h>
+
+namespace losable::cli {
+namespace {
+
+constexpr const char* exit_codes =
+    "Exit code 0: nothing found. 1: findings. 2: losable could not do the job.";
+
+std::vector<std::string> split_arguments(std::wstring_view command_line) {
+    int count = 0;
+    const std::unique_ptr<wchar_t*, decltype(&LocalFree)> words(
+        CommandLineToArgvW(std::wstring(command_line).c_str(), &count), LocalFree);
+    std::vector<std::string> arguments(count);
+    std::transform(words.get(), words.get() + count, arguments.begin(), narrow);
+    return arguments;
+}
+
+/// The text from argument `index` on. Programs parse their own quotes, so splitting and joining
+/// again could change what they see.
+std::wstring_view raw_tail(std::wstring_view command_line, std::size_t index) {
+    std::size_t start = 1;
+    while (start < command_line.size() &&
+           (!iswblank(command_line[start - 1]) ||
+            split_arguments(command_line.substr(0, start + 1)).size() <= index)) {
+        ++start;
+    }
+    return command_line.substr(start);
+}
+
+CLI::Option* add_path(CLI::App& command, const char* name, fs::path& path, const char* help) {
+    const auto store = [&path](const std::string& text) { path = widen(text); };
+    return command.add_option_function<std::string>(name, store, help)->type_name("FILE");
+}
+
+CLI::Option* add_repeatable(CLI::App& command, const std::string& name, const std::string& help,
+                            std::function<void(std::string)> store) {
+    return command.add_option(name, CLI::callback_t(), help)->take_all()->each(std::move(store));
+}
+
+void add_seconds(CLI::App& command, const char* name, std::chrono::seconds& time, const char* help) {
+    const auto store = [&time](int seconds) { time = std::chrono::seconds(seconds); };
+    command.add_option_function<int>(name, store, help)
+        ->type_name("SECONDS")
+        ->check(CLI::Range(0, 1 << 30).description(""));
+}
+
+void add_output_options(CLI::App& command, OutputOptions& output) {
+    add_path(command, "--json", output.json, "Save the report as JSON");
+    add_path(command, "--html", output.html, "Save the report as one self-contained page");
+    add_repeatable(
+        command, "--symbols", "Also look here for binaries and PDB files",
+        [&](const std::string& folder) { output.symbol_folders.push_back(fs::absolute(widen(folder))); })
+        ->type_name("FOLDER");
+    const auto set_colour = [&](const std::string& when) {
+        output.colour = when == "always"  ? Colour::always
+                        : when == "never" ? Colour::never
+                                          : Colour::automatic;
+    };
+    command.add_option_function<std::string>("--color", set_colour, "auto (default), always or never")
+        ->type_name("WHEN")
+        ->check(CLI::IsMember({"auto", "always", "never"}).description(""));
+    command.footer(exit_codes);
+}
+
+void add_setting(CLI::App& command, const report::SettingKey& key, RunOptions& run) {
+    std::string name = fmt::format("--{}", key.name);
+    std::ranges::replace(name, '_', '-');
+    const auto store = [&key, &run](const std::string& value) {
+        try {
+            report::Settings trial;
+            key.parse(trial, value);
+        } catch (const report::FileError& expected) {
+            throw CLI::ValidationError(fmt::format("\"{}\" should be {}", value, expected.what()));
+        }
+        run.settings.push_back({&key, value});
+    };
+    const std::string help(key.help);
+    CLI::Option* option =
+        key.placeholder.empty()
+            ? command.add_flag_callback(
+                  name, [store] { store("true"); }, help)
+            : add_repeatable(command, name, help, store)->type_name(std::string(key.placeholder));
+    if (key.scope == report::KeyScope::test_mode) {
+        option->group("Faults");
+    }
+}
+
+void add_run_options(CLI::App& command, report::Mode mode, RunOptions& run) {
+    add_path(command, "PROGRAM", run.program, "The program. Put -- before it if it has arguments")
+        ->type_name("");
+    add_repeatable(command, "--beside", "The program that draws, if PROGRAM only launches it",
+                   [&](const std::string& program) { run.beside.emplace_back(widen(program)); })
+        ->type_name("EXE");
+    add_seconds(command, "--timeout", run.timeout, "End the program after this long");
+    if (mode == report::Mode::test) {
+        add_seconds(command, "--device-timeout", run.device_timeout,
+                    "Give up after this long without a device (30)");
+    }
+    for (const report::SettingKey& key : report::setting_keys()) {
+        if (key.scope == report::KeyScope::any_mode ||
+            (key.scope == report::KeyScope::test_mode && mode == report::Mode::test)) {
+            add_setting(command, key, run);
+        }
+    }
+    command.callback([&run, mode] { run.mode = mode; });
+}
+
+class HelpFormatter : public CLI::Formatter {
+public:
+    std::string make_usage(const CLI::App* command, std::string name) const override {
+        return command->get_option_no_throw("PROGRAM") != nullptr
+                   ? fmt::format("Usage: {} [OPTIONS] -- PROGRAM [ARGUMENTS...]\n", name)
+                   : Formatter::make_usage(command, name);
+    }
+    std::string make_option_opts(const CLI::Option* option) const override {
+        return option->get_expected_max() > 0 ? " " + option->get_type_name() : "";
+    }
+};
+
+} // namespace
+
+Options parse_options(std::wstring_view command_line) {
+    Options options;
+    RunOptions run;
+    CLI::App app("Names what blocks Reset, and injects device losses, in any Direct3D 9 program.", "losable");
+    app.formatter(std::make_shared<HelpFormatter>());
+    app.get_formatter()->column_width(32);
+    // An argument such as /tmp/report.json is a path.
+    app.allow_windows_style_options(false)->require_subcommand(0, 1)->footer(exit_codes);
+    app.set_version_flag("--version", "losable " LOSABLE_VERSION);
+
+    CLI::App& watch = *app.add_subcommand("watch", "Change nothing, and explain every failed Reset");
+    CLI::App& test = *app.add_subcommand("test", "Lose the device on purpose, and give a verdict");
+    CLI::App& show = *app.add_subcommand("report", "Show a saved report");
+    for (CLI::App* command : {&watch, &test, &show}) {
+        add_output_options(*command, options.output);
+    }
+    add_run_options(watch, report::Mode::watch, run);
+    add_run_options(test, report::Mode::test, run);
+    add_path(show, "FILE", options.saved_report, "From --json, or from a copied d3d9.dll")
+        ->required()
+        ->type_name("");
+
+    const std::vector<std::string> arguments = split_arguments(command_line);
+    const bool is_report = arguments.size() > 1 && arguments[1] == "report";
+    const auto separator = is_report ? arguments.end() : std::ranges::find(arguments, "--");
+    try {
+        // CLI11 takes them last first.
+        app.parse(std::vector(std::make_reverse_iterator(separator), arguments.rend() - 1));
+    } catch (const CLI::Success& request) {
+        options.help = request.get_name() == "CallForVersion" ? app.version() + "\n" : app.help();
+        return options;
+    } catch (const CLI::ParseError& error) {
+        const auto commands = app.get_subcommands();
+        throw Refusal(fmt::format("{}. See: losable {}--help", error.what(),
+                                  commands.empty() ? "" : commands.front()->get_name() + " "));
+    }
+    if (show) {
+        return options;
+    }
+    if (!watch && !test) {
+        throw Refusal("Name a command.\n\n" + app.help());
+    }
+
+    if (separator == arguments.end() && !run.program.empty()) {
+        run.command_line = L'"' + run.program.native() + L'"';
+    } else if (arguments.end() - separator >= 2 && run.program.empty()) {
+        run.program = widen(separator[1]);
+        run.command_line = raw_tail(command_line, separator - arguments.begin() + 1);
+    } else {
+        throw Refusal(
+            fmt::format("Name one program, after the options: losable {} [OPTIONS] -- PROGRAM [ARGUMENTS...]",
+                        arguments[1]));
+    }
+    options.run = std::move(run);
+    return options;
+}
+
+} // namespace losable::cli

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "cli/terminal.hpp"
+#include "report/setting_keys.hpp"
+
+#include <chrono>
+#include <optional>
+
+namespace losable::cli {
+
+struct OutputOptions {
+    fs::path json;
+    fs::path html;
+    std::vector<fs::path> symbol_folders;
+    Colour colour = Colour::automatic;
+};
+
+/// A setting given as an option. Its value has been checked.
+struct SettingOption {
+    const report::SettingKey* key;
+    std::string value;
+};
+
+struct RunOptions {
+    report::Mode mode = report::Mode::watch;
+    fs::path program;
+    /// The program and its arguments, exactly as they were typed.
+    std::wstring command_line;
+    /// The programs that draw, if `program` only launches them.
+    std::vector<fs::path> beside;
+    std::vector<SettingOption> settings;
+    /// Zero for no limit.
+    std::chrono::seconds timeout{0};
+    std::chrono::seconds device_timeout{30};
+};
+
+struct Options {
+    /// At most one of these three is set.
+    std::string help;
+    std::optional<RunOptions> run;
+    fs::path saved_report;
+
+    OutputOptions output;
+};
+
+/// Throws Refusal.
+[[nodiscard]] Options parse_options(std::wstring_view command_line);
+
+} // namespace losable::cli

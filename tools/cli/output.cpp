@@ -1,0 +1,41 @@
+#include "cli/output.hpp"
+
+#include "cli/symbols.hpp"
+#include "report/json.hpp"
+#include "report/render/html.hpp"
+#include "report/verdict.hpp"
+
+#include <fmt/format.h>
+
+namespace losable::cli {
+
+void refuse_overwriting(const OutputOptions& output, const fs::path& input) {
+    for (const auto& [left, right] :
+         {std::pair{&output.json, &input}, {&output.html, &input}, {&output.html, &output.json}}) {
+        if (!left->empty() && !right->empty() && is_same_path(*left, *right)) {
+            throw Refusal(
+                fmt::format("{} is named twice and would be overwritten. Pick another name for the output.",
+                            narrow(left->native())));
+        }
+    }
+}
+
+void save_outputs(const report::Report& report, const OutputOptions& output) {
+    if (!output.json.empty()) {
+        report::save_report(report, output.json);
+    }
+    if (!output.html.empty()) {
+        report::replace_file(output.html, report::render_html(report));
+    }
+}
+
+int present(report::Report report, const OutputOptions& output, DWORD stream) {
+    for (report::Process& process : report.processes) {
+        resolve_symbols(process, output.symbol_folders);
+    }
+    Terminal(stream, output.colour).print(report::render_text(report));
+    save_outputs(report, output);
+    return static_cast<int>(report::judge(report).outcome);
+}
+
+} // namespace losable::cli

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "cli/system.hpp"
+
+#include <optional>
+#include <vector>
+
+namespace losable::cli {
+
+/// A program and everything that it starts. None of it outlives this object, or this process.
+class ProcessTree {
+public:
+    struct Member {
+        DWORD id = 0;
+        fs::path image;
+        Handle handle;
+        bool ended_by_us = false;
+
+        [[nodiscard]] bool is_alive() const;
+        /// Empty while it runs, and if we ended it.
+        [[nodiscard]] std::optional<std::uint32_t> exit_code() const;
+        void end();
+    };
+
+    /// The program shares our streams, environment and working folder. Throws Refusal.
+    ProcessTree(const fs::path& program, std::wstring command_line, bool crash_dialogs);
+    ~ProcessTree();
+
+    /// True once every process has ended.
+    [[nodiscard]] bool wait(DWORD milliseconds);
+    void end();
+
+    /// The program first. A process that lived only an instant may be missing.
+    [[nodiscard]] const std::vector<Member>& members() const { return members_; }
+    [[nodiscard]] Member* find(DWORD id);
+
+private:
+    Handle job_;
+    Handle port_;
+    std::vector<Member> members_;
+};
+
+} // namespace losable::cli

@@ -1,0 +1,160 @@
+#include "cli/symbols.hpp"
+
+#include "cli/executable.hpp"
+#include "report/location.hpp"
+
+#include <dbghelp.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#ifdef __GNUC__
+#include <cxxabi.h>
+#endif
+
+namespace losable::cli {
+namespace {
+
+/// Without debug information, mingw's symbol table holds mangled names, less their first underscore.
+std::string demangled(std::string name) {
+#ifdef __GNUC__
+    const std::string mangled = name.starts_with('Z') ? '_' + name : name;
+    int status = 0;
+    const std::unique_ptr<char, decltype(&std::free)> plain(
+        mangled.starts_with("_Z") ? abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, &status) : nullptr,
+        std::free);
+    if (plain) {
+        name = plain.get();
+    }
+#endif
+    return name;
+}
+
+/// One module, loaded into dbghelp.
+class ModuleSymbols {
+public:
+    ModuleSymbols(const fs::path& path, const ImageHeader& header, std::span<const fs::path> folders) {
+        std::wstring search = path.parent_path().native();
+        for (const fs::path& folder : folders) {
+            search += L';' + folder.native();
+        }
+        SymSetOptions(SYMOPT_LOAD_LINES | SYMOPT_UNDNAME | SYMOPT_FAIL_CRITICAL_ERRORS | SYMOPT_NO_PROMPTS);
+        SymInitializeW(this, search.c_str(), FALSE);
+        SymLoadModuleExW(this, nullptr, path.c_str(), nullptr, base, header.size, nullptr, 0);
+    }
+    ~ModuleSymbols() { SymCleanup(this); }
+    ModuleSymbols(const ModuleSymbols&) = delete;
+    ModuleSymbols& operator=(const ModuleSymbols&) = delete;
+
+    void name(report::StackFrame& frame) {
+        const DWORD64 address = base + frame.offset;
+        struct {
+            SYMBOL_INFOW info;
+            wchar_t room_for_name[MAX_SYM_NAME];
+        } symbol{};
+        symbol.info.SizeOfStruct = sizeof symbol.info;
+        symbol.info.MaxNameLen = MAX_SYM_NAME;
+        DWORD64 distance = 0;
+        if (!SymFromAddrW(this, address, &distance, &symbol.info)) {
+            return;
+        }
+        frame.function = demangled(narrow(static_cast<const wchar_t*>(symbol.info.Name)));
+
+        IMAGEHLP_LINEW64 line{};
+        line.SizeOfStruct = sizeof line;
+        DWORD column = 0;
+        if (SymGetLineFromAddrW64(this, address, &column, &line)) {
+            frame.file = narrow(line.FileName);
+            frame.line = line.LineNumber;
+        } else {
+            // This is only the nearest name before the address, so say how near, as debuggers do.
+            frame.function += fmt::format("+{:#x}", distance);
+        }
+    }
+
+private:
+    /// Low enough for a 32-bit dbghelp.
+    static constexpr DWORD64 base = 0x10000000;
+};
+
+void add_frames(std::optional<report::Call>& call, auto add) {
+    if (call) {
+        add(call->stack);
+    }
+}
+
+/// The frames of findings and notes, by module.
+std::map<std::uint32_t, std::vector<report::StackFrame*>> unnamed_frames(report::Process& process) {
+    std::map<std::uint32_t, std::vector<report::StackFrame*>> frames;
+    const auto add = [&](std::vector<report::StackFrame>& stack) {
+        for (report::StackFrame& frame : stack) {
+            if (frame.module && frame.file.empty()) {
+                frames[*frame.module].push_back(&frame);
+            }
+        }
+    };
+    for (auto* findings : {&process.findings, &process.notes}) {
+        for (report::Finding& finding : *findings) {
+            add_frames(finding.call, add);
+            add_frames(finding.origin, add);
+            if (finding.object) {
+                add_frames(finding.object->created, add);
+                for (report::Holder& holder : finding.object->holders) {
+                    add(holder.call.stack);
+                }
+            }
+        }
+    }
+    return frames;
+}
+
+std::vector<fs::path> candidates_for(const report::Module& image, std::span<const fs::path> folders) {
+    std::vector<fs::path> paths;
+    // A report may come from a stranger, and opening a network path signs in to its host.
+    if (image.path.find(":\\") == 1) {
+        paths.emplace_back(widen(image.path));
+    }
+    for (const fs::path& folder : folders) {
+        paths.push_back(folder / widen(report::file_name(image.path)));
+    }
+    return paths;
+}
+
+} // namespace
+
+void resolve_symbols(report::Process& process, std::span<const fs::path> folders) {
+    std::vector<report::Finding> remarks;
+    for (const auto& [index, frames] : unnamed_frames(process)) {
+        report::Module& image = process.modules[index];
+        bool rebuilt = false;
+        for (const fs::path& path : candidates_for(image, folders)) {
+            const std::optional<ImageHeader> header = read_image_header(path);
+            if (!header) {
+                continue;
+            }
+            rebuilt = header->size != image.size || header->timestamp != image.timestamp;
+            if (!rebuilt) {
+                image.preferred_base = header->preferred_base;
+                ModuleSymbols symbols(path, *header, folders);
+                for (report::StackFrame* frame : frames) {
+                    symbols.name(*frame);
+                }
+                break;
+            }
+        }
+        if (rebuilt && frames.front()->function.empty() && !is_in_windows_folder(widen(image.path))) {
+            remarks.push_back(
+                {.kind = report::FindingKind::remark,
+                 .detail = fmt::format("{} has been rebuilt since it ran, so its symbols were not used.",
+                                       report::file_name(image.path))});
+        }
+    }
+    for (const report::Finding& remark : remarks) {
+        if (std::ranges::find(process.notes, remark) == process.notes.end()) {
+            process.notes.insert(process.notes.begin(), remark);
+        }
+    }
+}
+
+} // namespace losable::cli

@@ -1,0 +1,57 @@
+#include "cli/system.hpp"
+
+namespace losable::cli {
+
+Handle open_pinned(const fs::path& path, DWORD access, DWORD disposition) {
+    HANDLE file = CreateFileW(path.c_str(), access, FILE_SHARE_READ, nullptr, disposition,
+                              FILE_ATTRIBUTE_NORMAL, nullptr);
+    return Handle(file != INVALID_HANDLE_VALUE ? file : nullptr);
+}
+
+bool write_all(HANDLE file, std::string_view bytes) {
+    DWORD written = 0;
+    return WriteFile(file, bytes.data(), static_cast<DWORD>(bytes.size()), &written, nullptr) &&
+           written == bytes.size();
+}
+
+std::string narrow(std::wstring_view text) {
+    std::string result(3 * text.size(), '\0');
+    result.resize(WideCharToMultiByte(CP_UTF8, 0, text.data(), static_cast<int>(text.size()), result.data(),
+                                      static_cast<int>(result.size()), nullptr, nullptr));
+    return result;
+}
+
+std::wstring widen(std::string_view text) {
+    std::wstring result(text.size(), L'\0');
+    result.resize(MultiByteToWideChar(CP_UTF8, 0, text.data(), static_cast<int>(text.size()), result.data(),
+                                      static_cast<int>(result.size())));
+    return result;
+}
+
+std::string error_text(DWORD error) {
+    std::wstring text(512, L'\0');
+    text.resize(FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS, nullptr, error, 0,
+                               text.data(), static_cast<DWORD>(text.size()), nullptr));
+    text.erase(text.find_last_not_of(L". \r\n") + 1);
+    return text.empty() ? "error " + std::to_string(error) : narrow(text);
+}
+
+fs::path image_path_of(HANDLE process) {
+    std::wstring path(32768, L'\0');
+    auto size = static_cast<DWORD>(path.size());
+    path.resize(QueryFullProcessImageNameW(process, 0, path.data(), &size) ? size : 0);
+    return path;
+}
+
+bool is_in_windows_folder(const fs::path& path) {
+    std::wstring folder(MAX_PATH, L'\0');
+    folder.resize(GetSystemWindowsDirectoryW(folder.data(), MAX_PATH));
+    folder += L'\\';
+    return _wcsnicmp(path.c_str(), folder.c_str(), folder.size()) == 0;
+}
+
+bool is_same_path(const fs::path& left, const fs::path& right) {
+    return _wcsicmp(fs::absolute(left).c_str(), fs::absolute(right).c_str()) == 0;
+}
+
+} // namespace losable::cli

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <windows.h>
+
+#include <filesystem>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace losable::cli {
+
+namespace fs = std::filesystem;
+
+/// Why the tool cannot do its job, with the steps to take. Whole sentences.
+class Refusal : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+struct HandleCloser {
+    void operator()(HANDLE handle) const { CloseHandle(handle); }
+};
+using Handle = std::unique_ptr<void, HandleCloser>;
+
+/// Null on failure. While it is open, nobody can change or delete the file.
+[[nodiscard]] Handle open_pinned(const fs::path& path, DWORD access, DWORD disposition);
+[[nodiscard]] bool write_all(HANDLE file, std::string_view bytes);
+
+[[nodiscard]] std::string narrow(std::wstring_view text);
+[[nodiscard]] std::wstring widen(std::string_view text);
+/// The system's words for an error, without a full stop.
+[[nodiscard]] std::string error_text(DWORD error = GetLastError());
+
+[[nodiscard]] fs::path image_path_of(HANDLE process);
+[[nodiscard]] bool is_in_windows_folder(const fs::path& path);
+[[nodiscard]] bool is_same_path(const fs::path& left, const fs::path& right);
+
+} // namespace losable::cli

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "cli/system.hpp"
+#include "report/render/text.hpp"
+
+namespace losable::cli {
+
+enum class Colour : std::uint8_t { automatic, always, never };
+
+/// Standard output or standard error.
+class Terminal {
+public:
+    /// `stream` is STD_OUTPUT_HANDLE or STD_ERROR_HANDLE.
+    explicit Terminal(DWORD stream, Colour colour = Colour::automatic);
+
+    [[nodiscard]] bool is_console() const { return is_console_; }
+    void print(const report::StyledText& text) const;
+    /// One line that starts with "losable: ".
+    void say(std::string_view sentence) const;
+
+private:
+    HANDLE handle_;
+    Colour colour_;
+    bool is_console_ = false;
+    WORD plain_attributes_ = 0;
+};
+
+} // namespace losable::cli
