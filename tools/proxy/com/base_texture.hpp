@@ -1,0 +1,36 @@
+#pragma once
+
+#include "proxy/com/resource.hpp"
+
+namespace losable::proxy {
+
+/// Swaps the runtime's pointer to a level, face or volume of `texture` for its wrapper.
+IUnknown* hand_out_level(Object& texture, const Call& call, UINT face, UINT level, IUnknown* real);
+
+template <class Api>
+class BaseTexture : public Resource<Api> {
+public:
+    using Resource<Api>::Resource;
+
+    DWORD WINAPI SetLOD(DWORD lod) override { LOSABLE_FORWARD_ALWAYS(SetLOD(lod)); }
+    DWORD WINAPI GetLOD() override { LOSABLE_FORWARD_ALWAYS(GetLOD()); }
+    DWORD WINAPI GetLevelCount() override { LOSABLE_FORWARD_ALWAYS(GetLevelCount()); }
+    HRESULT WINAPI SetAutoGenFilterType(D3DTEXTUREFILTERTYPE filter) override {
+        LOSABLE_FORWARD(SetAutoGenFilterType(filter));
+    }
+    D3DTEXTUREFILTERTYPE WINAPI GetAutoGenFilterType() override {
+        LOSABLE_FORWARD_ALWAYS(GetAutoGenFilterType());
+    }
+    void WINAPI GenerateMipSubLevels() override { LOSABLE_FORWARD_ALWAYS(GenerateMipSubLevels()); }
+
+protected:
+    template <class Level>
+    HRESULT level_result(const Call& call, HRESULT result, UINT face_index, UINT level, Level** out) {
+        if (SUCCEEDED(result)) {
+            *out = static_cast<Level*>(hand_out_level(*this, call, face_index, level, *out));
+        }
+        return result;
+    }
+};
+
+} // namespace losable::proxy

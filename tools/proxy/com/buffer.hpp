@@ -1,0 +1,26 @@
+#pragma once
+
+#include "proxy/com/resource.hpp"
+
+namespace losable::proxy {
+
+template <class Api, class NativeDescription>
+class Buffer final : public Resource<Api> {
+public:
+    using Resource<Api>::Resource;
+
+    HRESULT WINAPI Lock(UINT offset, UINT size, void** out, DWORD flags) override {
+        LOSABLE_ADMIT(LOSABLE_CALL_WITH(CallKind::lock, flags), out)
+        return this->locked(this->real()->Lock(offset, size, out, flags), flags);
+    }
+    HRESULT WINAPI Unlock() override {
+        LOSABLE_ADMIT(LOSABLE_CALL(CallKind::unlock))
+        return this->real()->Unlock();
+    }
+    HRESULT WINAPI GetDesc(NativeDescription* out) override { LOSABLE_FORWARD(GetDesc(out)); }
+};
+
+using VertexBuffer = Buffer<IDirect3DVertexBuffer9, D3DVERTEXBUFFER_DESC>;
+using IndexBuffer = Buffer<IDirect3DIndexBuffer9, D3DINDEXBUFFER_DESC>;
+
+} // namespace losable::proxy

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "proxy/com/base_texture.hpp"
+
+namespace losable::proxy {
+
+class CubeTexture final : public BaseTexture<IDirect3DCubeTexture9> {
+public:
+    using BaseTexture::BaseTexture;
+
+    HRESULT WINAPI GetLevelDesc(UINT level, D3DSURFACE_DESC* out) override;
+    HRESULT WINAPI GetCubeMapSurface(D3DCUBEMAP_FACES side, UINT level, IDirect3DSurface9** out) override;
+    HRESULT WINAPI LockRect(D3DCUBEMAP_FACES side, UINT level, D3DLOCKED_RECT* out, const RECT* rect,
+                            DWORD flags) override;
+    HRESULT WINAPI UnlockRect(D3DCUBEMAP_FACES side, UINT level) override;
+    HRESULT WINAPI AddDirtyRect(D3DCUBEMAP_FACES side, const RECT* rect) override;
+};
+
+} // namespace losable::proxy

@@ -1,0 +1,209 @@
+#include "proxy/com/device.hpp"
+
+#include "proxy/com/surface.hpp"
+#include "proxy/com/swap_chain.hpp"
+
+#include <algorithm>
+
+// The device's life: creation, status, Present, Reset and the end.
+namespace losable::proxy {
+
+Device* Device::wrap(std::shared_ptr<Direct3D> direct3d, IDirect3DDevice9* real, const Call& call) {
+    auto* device = new Device(std::move(direct3d), real);
+    device->start_afresh(true);
+    device->parts_.interceptor.device_created(*device);
+    device->parts_.observer.device_created(*device);
+    device->take(call);
+    return device;
+}
+
+Device::Device(std::shared_ptr<Direct3D> direct3d, IDirect3DDevice9* wrapped)
+    : ForwardingDevice(*this, wrapped, {.role = Role::device}), parts_(direct3d->parts()),
+      direct3d_(std::move(direct3d)) {
+    guards_ = &guard_bits_;
+    ComPtr<IUnknown> ex;
+    is_ex_ = SUCCEEDED(wrapped->QueryInterface(IID_IDirect3DDevice9Ex, &ex));
+    wrapped->GetCreationParameters(&creation_);
+    wrapped->GetDeviceCaps(&caps_);
+}
+
+void Device::destroy() {
+    parts_.observer.device_destroyed(*this);
+    // A program that over-releases the device may still release its children.
+    if (std::ranges::none_of(registry_.all(), [](const auto& child) { return child->references != 0; })) {
+        delete this;
+    }
+}
+
+d3d9::Adapter Device::adapter() const {
+    return {direct3d_->real(), creation_.AdapterOrdinal, creation_.DeviceType, is_ex_};
+}
+
+void Device::guard(Guard reason, bool on) {
+    const auto bit = static_cast<std::uint8_t>(reason);
+    if (on) {
+        guard_bits_ |= bit;
+    } else {
+        guard_bits_ &= static_cast<std::uint8_t>(~bit);
+    }
+}
+
+bool Device::needs_own_thread(const Call& call) const {
+    return call.kind == CallKind::reset || (call.kind == CallKind::test_level && !is_ex_);
+}
+
+bool Device::forbids(const Call& call) const {
+    const CallKind status = is_ex_ ? CallKind::check_state : CallKind::test_level;
+    return in_reset() || (reset_failed_ && call.kind != CallKind::reset && call.kind != status);
+}
+
+void Device::wrap_back_buffers(Object& chain) {
+    auto* real_chain = static_cast<IDirect3DSwapChain9*>(chain.real_object());
+    D3DPRESENT_PARAMETERS parameters{};
+    real_chain->GetPresentParameters(&parameters);
+    for (UINT buffer = 0; buffer < std::max(parameters.BackBufferCount, 1U); ++buffer) {
+        ComPtr<IDirect3DSurface9> surface;
+        if (SUCCEEDED(real_chain->GetBackBuffer(buffer, D3DBACKBUFFER_TYPE_MONO, &surface))) {
+            pin<Surface>(surface.Get(),
+                         {Role::back_buffer, d3d9::description_of(*surface.Get()), &chain, buffer});
+        }
+    }
+}
+
+template <class Implicit>
+Object& Device::pin(IUnknown* implicit, const Origin& origin) {
+    const Lock lock(parts_.mutex);
+    Object* object = registry_.find(implicit);
+    if (object != nullptr && object->role == origin.role &&
+        object->description.kind == origin.description.kind) {
+        static_cast<Origin&>(*object) = origin;
+    } else {
+        object = &add(std::make_unique<Implicit>(*this, implicit, origin));
+    }
+    Registry::pin(*object);
+    return *object;
+}
+
+Object& Device::add(std::unique_ptr<Object> child) {
+    if (registry_.wants_collection() && !recording_) {
+        registry_.collect(state_.values.objects);
+    }
+    return registry_.add(std::move(child));
+}
+
+void Device::start_afresh(bool clears_state) {
+    namespace slot = d3d9::slot;
+    {
+        const Lock lock(parts_.mutex);
+        registry_.unpin_all();
+        if (clears_state) {
+            recording_.reset();
+            receiver_ = &state_;
+            state_.clear(caps_);
+            state_.values.viewport.MaxZ = 1;
+        }
+        std::fill_n(&state_.values.objects[slot::targets], d3d9::target_count, nullptr);
+    }
+    for (UINT number = 0; number < real()->GetNumberOfSwapChains(); ++number) {
+        if (ComPtr<IDirect3DSwapChain9> chain; SUCCEEDED(real()->GetSwapChain(number, &chain))) {
+            wrap_back_buffers(pin<SwapChain>(chain.Get(), {Role::implicit, {.kind = Kind::swap_chain}}));
+            if (number == 0) {
+                chain->GetPresentParameters(&parameters_);
+            }
+        }
+    }
+    if (ComPtr<IDirect3DSurface9> target; SUCCEEDED(real()->GetRenderTarget(0, &target))) {
+        Object& wrapper = wrapper_of(target.Get());
+        state_.values.objects[slot::targets] = wrapper.face();
+        fit_to_target(wrapper.description);
+    }
+    IUnknown*& bound_depth = state_.values.objects[slot::depth];
+    ComPtr<IDirect3DSurface9> depth;
+    if (FAILED(real()->GetDepthStencilSurface(&depth)) || !depth) {
+        bound_depth = nullptr;
+    } else if (parameters_.EnableAutoDepthStencil) {
+        bound_depth =
+            pin<Surface>(depth.Get(), {Role::auto_depth, d3d9::description_of(*depth.Get())}).face();
+    }
+    if (clears_state) {
+        state_.values.render[D3DRS_ZENABLE] = bound_depth != nullptr ? D3DZB_TRUE : D3DZB_FALSE;
+    }
+}
+
+void Device::fit_to_target(const Description& target) {
+    D3DVIEWPORT9& viewport = state_.values.viewport;
+    viewport = {0, 0, target.width, target.height, viewport.MinZ, viewport.MaxZ};
+    state_.values.scissor = {0, 0, static_cast<LONG>(target.width), static_cast<LONG>(target.height)};
+}
+
+void Device::report_answer(const Call& call, HRESULT result) {
+    if (is_loss(result)) {
+        told_lost_ = true;
+    }
+    parts_.interceptor.answered(*this, call, result);
+    parts_.observer.answered(*this, call, result);
+    if (call.kind == CallKind::present && SUCCEEDED(result)) {
+        state_.end_frame();
+    }
+}
+
+template <class Forward>
+HRESULT Device::reset(const Call& call, const D3DPRESENT_PARAMETERS* parameters, Forward forward) {
+    const D3DPRESENT_PARAMETERS requested = parameters != nullptr ? *parameters : D3DPRESENT_PARAMETERS{};
+    std::optional<HRESULT> result = admit(call);
+    if (!result) {
+        const DWORD outer = resetting_thread_.exchange(GetCurrentThreadId());
+        guard(Guard::rules, true);
+        result = forward();
+        resetting_thread_ = outer;
+    }
+    if (SUCCEEDED(*result)) {
+        told_lost_ = false;
+        reset_failed_ = false;
+        start_afresh(!is_ex_);
+    } else if (on_own_thread() && (!is_ex_ || is_loss(*result))) {
+        told_lost_ = true;
+        reset_failed_ = true;
+    }
+    guard(Guard::rules, reset_failed_);
+    parts_.interceptor.answered(*this, call, *result);
+    parts_.observer.reset_answered(*this, call, requested, *result);
+    return *result;
+}
+
+HRESULT Device::Reset(D3DPRESENT_PARAMETERS* parameters) {
+    return reset(LOSABLE_CALL(CallKind::reset), parameters, [&] { return real()->Reset(parameters); });
+}
+
+HRESULT Device::ResetEx(D3DPRESENT_PARAMETERS* parameters, D3DDISPLAYMODEEX* mode) {
+    return reset(LOSABLE_CALL(CallKind::reset), parameters,
+                 [&] { return real()->ResetEx(parameters, mode); });
+}
+
+HRESULT Device::TestCooperativeLevel() {
+    return ask(LOSABLE_CALL(CallKind::test_level), [&] { return real()->TestCooperativeLevel(); });
+}
+
+HRESULT Device::CheckDeviceState(HWND window) {
+    return ask(LOSABLE_CALL(CallKind::check_state), [&] { return real()->CheckDeviceState(window); });
+}
+
+HRESULT Device::Present(const RECT* from, const RECT* to, HWND window, const RGNDATA* region) {
+    return ask(LOSABLE_CALL(CallKind::present), [&] { return real()->Present(from, to, window, region); });
+}
+
+HRESULT Device::PresentEx(const RECT* from, const RECT* to, HWND window, const RGNDATA* region, DWORD flags) {
+    return ask(LOSABLE_CALL(CallKind::present),
+               [&] { return real()->PresentEx(from, to, window, region, flags); });
+}
+
+HRESULT Device::GetDirect3D(IDirect3D9** out) {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other), out)
+    const HRESULT result = real()->GetDirect3D(out);
+    if (SUCCEEDED(result)) {
+        *out = direct3d_->take();
+    }
+    return result;
+}
+
+} // namespace losable::proxy

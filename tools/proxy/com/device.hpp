@@ -1,0 +1,246 @@
+#pragma once
+
+#include "d3d9/parameters.hpp"
+#include "proxy/com/direct3d.hpp"
+#include "proxy/com/forwarding_device.hpp"
+#include "proxy/com/registry.hpp"
+#include "proxy/com/state_mirror.hpp"
+
+#include <utility>
+
+namespace losable::proxy {
+
+/// Why every call on a device and its children is shown to the parts.
+enum class Guard : std::uint8_t {
+    /// Most calls are illegal just now.
+    rules = 1,
+    interceptor = 2,
+};
+
+class Device final : public ForwardingDevice {
+public:
+    /// Takes over the caller's reference. The wrapper frees itself when the real device goes.
+    static Device* wrap(std::shared_ptr<Direct3D> direct3d, IDirect3DDevice9* real, const Call& call);
+
+    [[nodiscard]] const Parts& parts() const { return parts_; }
+    [[nodiscard]] Registry& registry() { return registry_; }
+    [[nodiscard]] StateMirror& state() { return state_; }
+    [[nodiscard]] d3d9::Adapter adapter() const;
+    [[nodiscard]] bool is_ex() const { return is_ex_; }
+    /// As the runtime completed them at the last successful Reset.
+    [[nodiscard]] const D3DPRESENT_PARAMETERS& present_parameters() const { return parameters_; }
+    [[nodiscard]] HWND focus_window() const { return creation_.hFocusWindow; }
+
+    [[nodiscard]] DWORD thread() const { return thread_; }
+    [[nodiscard]] bool on_own_thread() const { return GetCurrentThreadId() == thread_; }
+    /// Whether Windows fails this call on any thread but the device's.
+    [[nodiscard]] bool needs_own_thread(const Call& call) const;
+    /// Whether the program has been told of a loss since the last successful Reset.
+    [[nodiscard]] bool told_lost() const { return told_lost_; }
+    [[nodiscard]] bool reset_failed() const { return reset_failed_; }
+    /// Whether this thread is inside the runtime's Reset, as a window procedure can be.
+    [[nodiscard]] bool in_reset() const { return resetting_thread_ == GetCurrentThreadId(); }
+    /// Whether Windows rules this call out, during a Reset or after a failed one.
+    [[nodiscard]] bool forbids(const Call& call) const;
+
+    void guard(Guard reason, bool on);
+
+    /// The observer sees each draw and clear while this is set. It clears it when it has seen enough.
+    bool attention = false;
+    std::unique_ptr<Attachment> intercepted;
+
+    /// Makes a status call or a Present, which the parts always see.
+    template <class Forward>
+    HRESULT ask(const Call& call, Forward forward) {
+        const std::optional<HRESULT> answer = admit(call);
+        const HRESULT result = answer ? *answer : forward();
+        report_answer(call, result);
+        return result;
+    }
+    /// Swaps the runtime's pointer in `out` for its wrapper.
+    HRESULT hand_out(const Call& call, HRESULT result, IDirect3DSurface9** out);
+    /// Once the real device is gone.
+    void destroy();
+
+    // device.cpp
+    HRESULT WINAPI TestCooperativeLevel() override;
+    HRESULT WINAPI CheckDeviceState(HWND window) override;
+    HRESULT WINAPI Reset(D3DPRESENT_PARAMETERS* parameters) override;
+    HRESULT WINAPI ResetEx(D3DPRESENT_PARAMETERS* parameters, D3DDISPLAYMODEEX* mode) override;
+    HRESULT WINAPI Present(const RECT* from, const RECT* to, HWND window, const RGNDATA* region) override;
+    HRESULT WINAPI PresentEx(const RECT* from, const RECT* to, HWND window, const RGNDATA* region,
+                             DWORD flags) override;
+    HRESULT WINAPI GetDirect3D(IDirect3D9** out) override;
+
+    // device_children.cpp
+    HRESULT WINAPI CreateTexture(UINT width, UINT height, UINT level_count, DWORD usage, D3DFORMAT format,
+                                 D3DPOOL pool, IDirect3DTexture9** out, HANDLE* shared) override;
+    HRESULT WINAPI CreateVolumeTexture(UINT width, UINT height, UINT depth, UINT level_count, DWORD usage,
+                                       D3DFORMAT format, D3DPOOL pool, IDirect3DVolumeTexture9** out,
+                                       HANDLE* shared) override;
+    HRESULT WINAPI CreateCubeTexture(UINT edge, UINT level_count, DWORD usage, D3DFORMAT format, D3DPOOL pool,
+                                     IDirect3DCubeTexture9** out, HANDLE* shared) override;
+    HRESULT WINAPI CreateVertexBuffer(UINT size, DWORD usage, DWORD fvf, D3DPOOL pool,
+                                      IDirect3DVertexBuffer9** out, HANDLE* shared) override;
+    HRESULT WINAPI CreateIndexBuffer(UINT size, DWORD usage, D3DFORMAT format, D3DPOOL pool,
+                                     IDirect3DIndexBuffer9** out, HANDLE* shared) override;
+    HRESULT WINAPI CreateRenderTarget(UINT width, UINT height, D3DFORMAT format, D3DMULTISAMPLE_TYPE samples,
+                                      DWORD quality, BOOL lockable, IDirect3DSurface9** out,
+                                      HANDLE* shared) override;
+    HRESULT WINAPI CreateRenderTargetEx(UINT width, UINT height, D3DFORMAT format,
+                                        D3DMULTISAMPLE_TYPE samples, DWORD quality, BOOL lockable,
+                                        IDirect3DSurface9** out, HANDLE* shared, DWORD usage) override;
+    HRESULT WINAPI CreateDepthStencilSurface(UINT width, UINT height, D3DFORMAT format,
+                                             D3DMULTISAMPLE_TYPE samples, DWORD quality, BOOL discard,
+                                             IDirect3DSurface9** out, HANDLE* shared) override;
+    HRESULT WINAPI CreateDepthStencilSurfaceEx(UINT width, UINT height, D3DFORMAT format,
+                                               D3DMULTISAMPLE_TYPE samples, DWORD quality, BOOL discard,
+                                               IDirect3DSurface9** out, HANDLE* shared, DWORD usage) override;
+    HRESULT WINAPI CreateOffscreenPlainSurface(UINT width, UINT height, D3DFORMAT format, D3DPOOL pool,
+                                               IDirect3DSurface9** out, HANDLE* shared) override;
+    HRESULT WINAPI CreateOffscreenPlainSurfaceEx(UINT width, UINT height, D3DFORMAT format, D3DPOOL pool,
+                                                 IDirect3DSurface9** out, HANDLE* shared,
+                                                 DWORD usage) override;
+    HRESULT WINAPI CreateAdditionalSwapChain(D3DPRESENT_PARAMETERS* parameters,
+                                             IDirect3DSwapChain9** out) override;
+    HRESULT WINAPI CreateVertexDeclaration(const D3DVERTEXELEMENT9* elements,
+                                           IDirect3DVertexDeclaration9** out) override;
+    HRESULT WINAPI CreateVertexShader(const DWORD* code, IDirect3DVertexShader9** out) override;
+    HRESULT WINAPI CreatePixelShader(const DWORD* code, IDirect3DPixelShader9** out) override;
+    HRESULT WINAPI CreateQuery(D3DQUERYTYPE type, IDirect3DQuery9** out) override;
+    HRESULT WINAPI CreateStateBlock(D3DSTATEBLOCKTYPE type, IDirect3DStateBlock9** out) override;
+    HRESULT WINAPI BeginStateBlock() override;
+    HRESULT WINAPI EndStateBlock(IDirect3DStateBlock9** out) override;
+    HRESULT WINAPI GetSwapChain(UINT chain, IDirect3DSwapChain9** out) override;
+    HRESULT WINAPI GetBackBuffer(UINT chain, UINT buffer, D3DBACKBUFFER_TYPE type,
+                                 IDirect3DSurface9** out) override;
+    HRESULT WINAPI GetRenderTarget(DWORD target, IDirect3DSurface9** out) override;
+    HRESULT WINAPI GetDepthStencilSurface(IDirect3DSurface9** out) override;
+    HRESULT WINAPI GetTexture(DWORD sampler, IDirect3DBaseTexture9** out) override;
+    HRESULT WINAPI GetStreamSource(UINT stream, IDirect3DVertexBuffer9** out, UINT* offset,
+                                   UINT* stride) override;
+    HRESULT WINAPI GetIndices(IDirect3DIndexBuffer9** out) override;
+    HRESULT WINAPI GetVertexDeclaration(IDirect3DVertexDeclaration9** out) override;
+    HRESULT WINAPI GetVertexShader(IDirect3DVertexShader9** out) override;
+    HRESULT WINAPI GetPixelShader(IDirect3DPixelShader9** out) override;
+
+    // device_setters.cpp
+    HRESULT WINAPI SetRenderState(D3DRENDERSTATETYPE type, DWORD value) override;
+    HRESULT WINAPI SetSamplerState(DWORD sampler, D3DSAMPLERSTATETYPE type, DWORD value) override;
+    HRESULT WINAPI SetTextureStageState(DWORD stage, D3DTEXTURESTAGESTATETYPE type, DWORD value) override;
+    HRESULT WINAPI SetTransform(D3DTRANSFORMSTATETYPE type, const D3DMATRIX* matrix) override;
+    HRESULT WINAPI MultiplyTransform(D3DTRANSFORMSTATETYPE type, const D3DMATRIX* matrix) override;
+    HRESULT WINAPI SetViewport(const D3DVIEWPORT9* viewport) override;
+    HRESULT WINAPI SetScissorRect(const RECT* rect) override;
+    HRESULT WINAPI SetMaterial(const D3DMATERIAL9* material) override;
+    HRESULT WINAPI SetLight(DWORD number, const D3DLIGHT9* light) override;
+    HRESULT WINAPI LightEnable(DWORD number, BOOL enable) override;
+    HRESULT WINAPI SetClipPlane(DWORD number, const float* plane) override;
+    HRESULT WINAPI SetNPatchMode(float segments) override;
+    HRESULT WINAPI SetSoftwareVertexProcessing(BOOL software) override;
+    HRESULT WINAPI SetVertexShaderConstantF(UINT first, const float* data, UINT count) override;
+    HRESULT WINAPI SetVertexShaderConstantI(UINT first, const int* data, UINT count) override;
+    HRESULT WINAPI SetVertexShaderConstantB(UINT first, const BOOL* data, UINT count) override;
+    HRESULT WINAPI SetPixelShaderConstantF(UINT first, const float* data, UINT count) override;
+    HRESULT WINAPI SetPixelShaderConstantI(UINT first, const int* data, UINT count) override;
+    HRESULT WINAPI SetPixelShaderConstantB(UINT first, const BOOL* data, UINT count) override;
+    HRESULT WINAPI SetStreamSourceFreq(UINT stream, UINT frequency) override;
+    HRESULT WINAPI SetFVF(DWORD fvf) override;
+    HRESULT WINAPI SetVertexDeclaration(IDirect3DVertexDeclaration9* declaration) override;
+    HRESULT WINAPI SetVertexShader(IDirect3DVertexShader9* shader) override;
+    HRESULT WINAPI SetPixelShader(IDirect3DPixelShader9* shader) override;
+    HRESULT WINAPI SetIndices(IDirect3DIndexBuffer9* buffer) override;
+    HRESULT WINAPI SetTexture(DWORD sampler, IDirect3DBaseTexture9* texture) override;
+    HRESULT WINAPI SetStreamSource(UINT stream, IDirect3DVertexBuffer9* buffer, UINT offset,
+                                   UINT stride) override;
+    HRESULT WINAPI SetRenderTarget(DWORD target, IDirect3DSurface9* surface) override;
+    HRESULT WINAPI SetDepthStencilSurface(IDirect3DSurface9* surface) override;
+    HRESULT WINAPI SetCursorProperties(UINT x, UINT y, IDirect3DSurface9* image) override;
+
+    // device_work.cpp
+    HRESULT WINAPI DrawPrimitive(D3DPRIMITIVETYPE type, UINT first, UINT count) override;
+    HRESULT WINAPI DrawIndexedPrimitive(D3DPRIMITIVETYPE type, INT base, UINT lowest, UINT vertices,
+                                        UINT first, UINT count) override;
+    HRESULT WINAPI DrawPrimitiveUP(D3DPRIMITIVETYPE type, UINT count, const void* data, UINT stride) override;
+    HRESULT WINAPI DrawIndexedPrimitiveUP(D3DPRIMITIVETYPE type, UINT lowest, UINT vertices, UINT count,
+                                          const void* indices, D3DFORMAT format, const void* data,
+                                          UINT stride) override;
+    HRESULT WINAPI DrawRectPatch(UINT handle, const float* segments, const D3DRECTPATCH_INFO* patch) override;
+    HRESULT WINAPI DrawTriPatch(UINT handle, const float* segments, const D3DTRIPATCH_INFO* patch) override;
+    HRESULT WINAPI Clear(DWORD count, const D3DRECT* rects, DWORD flags, D3DCOLOR colour, float depth,
+                         DWORD stencil) override;
+    HRESULT WINAPI ProcessVertices(UINT first, UINT first_out, UINT count, IDirect3DVertexBuffer9* to,
+                                   IDirect3DVertexDeclaration9* declaration, DWORD flags) override;
+    HRESULT WINAPI UpdateSurface(IDirect3DSurface9* from, const RECT* rect, IDirect3DSurface9* to,
+                                 const POINT* point) override;
+    HRESULT WINAPI UpdateTexture(IDirect3DBaseTexture9* from, IDirect3DBaseTexture9* to) override;
+    HRESULT WINAPI StretchRect(IDirect3DSurface9* from, const RECT* from_rect, IDirect3DSurface9* to,
+                               const RECT* to_rect, D3DTEXTUREFILTERTYPE filter) override;
+    HRESULT WINAPI ColorFill(IDirect3DSurface9* to, const RECT* rect, D3DCOLOR colour) override;
+    HRESULT WINAPI ComposeRects(IDirect3DSurface9* from, IDirect3DSurface9* to,
+                                IDirect3DVertexBuffer9* from_rects, UINT count,
+                                IDirect3DVertexBuffer9* to_rects, D3DCOMPOSERECTSOP operation, INT x,
+                                INT y) override;
+    HRESULT WINAPI GetRenderTargetData(IDirect3DSurface9* from, IDirect3DSurface9* to) override;
+    HRESULT WINAPI GetFrontBufferData(UINT chain, IDirect3DSurface9* to) override;
+    HRESULT WINAPI ValidateDevice(DWORD* passes) override;
+    HRESULT WINAPI CheckResourceResidency(IDirect3DResource9** resources, UINT32 count) override;
+
+private:
+    /// What a creation's arguments say and the object itself does not.
+    struct Extras {
+        const void* code = nullptr;
+        const HANDLE* shared = nullptr;
+        BOOL lockable_or_discard = FALSE;
+    };
+
+    Device(std::shared_ptr<Direct3D> direct3d, IDirect3DDevice9* wrapped);
+
+    [[nodiscard]] bool guarded() const { return guard_bits_.load(std::memory_order_relaxed) != 0; }
+    void report_answer(const Call& call, HRESULT result);
+    template <class Forward>
+    HRESULT reset(const Call& call, const D3DPRESENT_PARAMETERS* parameters, Forward forward);
+    /// Takes stock of a device that was just made or reset.
+    void start_afresh(bool clears_state);
+
+    /// The mutex is held.
+    Object& add(std::unique_ptr<Object> child);
+    template <class Implicit>
+    Object& pin(IUnknown* implicit, const Origin& origin);
+    void wrap_back_buffers(Object& chain);
+    template <class Api>
+    HRESULT created(const Call& call, HRESULT result, Api** out, const Extras& extras);
+    template <class Api>
+    Object& wrapper_of(Api* child);
+    /// As hand_out(), and quick if the object is the one in `slot`.
+    template <class Api>
+    HRESULT hand_out_bound(const Call& call, HRESULT result, Api** out, UINT slot);
+
+    void bind(UINT slot, IUnknown* wrapper, const void* caller);
+    void bind_target(UINT slot, IDirect3DSurface9* surface, const void* caller);
+    void fit_to_target(const Description& target);
+
+    std::atomic<std::uint8_t> guard_bits_ = 0;
+    /// Where Set calls go: `state_`, or the state block being recorded.
+    StateMirror* receiver_ = &state_;
+    const Parts parts_;
+    std::shared_ptr<Direct3D> direct3d_;
+    Registry registry_;
+
+    bool is_ex_ = false;
+    DWORD thread_ = GetCurrentThreadId();
+    D3DDEVICE_CREATION_PARAMETERS creation_{};
+    D3DPRESENT_PARAMETERS parameters_{};
+    D3DCAPS9 caps_{};
+    std::atomic<bool> told_lost_ = false;
+    std::atomic<bool> reset_failed_ = false;
+    std::atomic<DWORD> resetting_thread_ = 0;
+
+    std::unique_ptr<StateMirror> recording_;
+    StateMirror state_;
+};
+
+/// Notes that a call which gave `result` put something into `destination`, a wrapper.
+HRESULT wrote(HRESULT result, IUnknown* destination);
+
+} // namespace losable::proxy

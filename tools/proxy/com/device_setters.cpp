@@ -1,0 +1,269 @@
+#include "proxy/com/device.hpp"
+
+// The methods that set state. Those called thousands of times a frame update the mirror first and end in
+// a jump to the runtime; they cannot fail with arguments that the mirror accepts.
+namespace losable::proxy {
+
+inline void Device::bind(UINT slot, IUnknown* wrapper, const void* caller) {
+    receiver_->set(cell::objects + slot, receiver_->values.objects[slot], wrapper, caller);
+    if (wrapper != nullptr) {
+        attention |= object_of(wrapper)->wants_attention;
+    }
+}
+
+void Device::bind_target(UINT slot, IDirect3DSurface9* surface, const void* caller) {
+    // State blocks do not record targets.
+    state_.set<IUnknown*>(cell::objects + slot, state_.values.objects[slot], surface, caller);
+    attention |= surface != nullptr && object_of(surface)->root().wants_attention;
+}
+
+HRESULT Device::SetRenderState(D3DRENDERSTATETYPE type, DWORD value) {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    if (const auto at = static_cast<UINT>(type); at < cell::samplers) {
+        receiver_->set(cell::render + at, receiver_->values.render[at], value, LOSABLE_CALLER);
+    }
+    return real()->SetRenderState(type, value);
+}
+
+HRESULT Device::SetSamplerState(DWORD sampler, D3DSAMPLERSTATETYPE type, DWORD value) {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    if (const UINT unit = d3d9::sampler_index(sampler), at = type;
+        unit < d3d9::sampler_count && at < cell::sampler_width) {
+        receiver_->set(cell::samplers + unit * cell::sampler_width + at, receiver_->values.samplers[unit][at],
+                       value, LOSABLE_CALLER);
+    }
+    return real()->SetSamplerState(sampler, type, value);
+}
+
+HRESULT Device::SetTextureStageState(DWORD stage, D3DTEXTURESTAGESTATETYPE type, DWORD value) {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    if (const UINT at = type; stage < d3d9::stage_count && at < cell::stage_width) {
+        receiver_->set(cell::stages + stage * cell::stage_width + at, receiver_->values.stages[stage][at],
+                       value, LOSABLE_CALLER);
+    }
+    return real()->SetTextureStageState(stage, type, value);
+}
+
+HRESULT Device::SetTransform(D3DTRANSFORMSTATETYPE type, const D3DMATRIX* matrix) {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    if (const UINT at = d3d9::transform_index(type); at < d3d9::transform_count && matrix != nullptr) {
+        receiver_->set(cell::transforms + at, receiver_->values.transforms[at], *matrix, LOSABLE_CALLER);
+    }
+    return real()->SetTransform(type, matrix);
+}
+
+HRESULT Device::MultiplyTransform(D3DTRANSFORMSTATETYPE type, const D3DMATRIX* matrix) {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    if (const UINT at = d3d9::transform_index(type); at < d3d9::transform_count && matrix != nullptr) {
+        // State blocks do not record this call.
+        D3DMATRIX& current = state_.values.transforms[at];
+        D3DMATRIX product{};
+        for (int element = 0; element < 16; ++element) {
+            for (int term = 0; term < 4; ++term) {
+                product.m[element / 4][element % 4] +=
+                    matrix->m[element / 4][term] * current.m[term][element % 4];
+            }
+        }
+        state_.set(cell::transforms + at, current, product, LOSABLE_CALLER);
+    }
+    return real()->MultiplyTransform(type, matrix);
+}
+
+HRESULT Device::SetViewport(const D3DVIEWPORT9* viewport) {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    const HRESULT result = real()->SetViewport(viewport);
+    if (SUCCEEDED(result)) {
+        receiver_->set(cell::viewport, receiver_->values.viewport, *viewport, LOSABLE_CALLER);
+    }
+    return result;
+}
+
+HRESULT Device::SetScissorRect(const RECT* rect) {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    if (rect != nullptr) {
+        receiver_->set(cell::scissor, receiver_->values.scissor, *rect, LOSABLE_CALLER);
+    }
+    return real()->SetScissorRect(rect);
+}
+
+HRESULT Device::SetMaterial(const D3DMATERIAL9* material) {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    if (material != nullptr) {
+        receiver_->set(cell::material, receiver_->values.material, *material, LOSABLE_CALLER);
+    }
+    return real()->SetMaterial(material);
+}
+
+HRESULT Device::SetLight(DWORD number, const D3DLIGHT9* light) {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    const HRESULT result = real()->SetLight(number, light);
+    if (SUCCEEDED(result) && number < cell::light_count) {
+        receiver_->set(cell::lights + number, receiver_->lights[number], *light, LOSABLE_CALLER);
+    }
+    return result;
+}
+
+HRESULT Device::LightEnable(DWORD number, BOOL enable) {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    if (number < cell::light_count) {
+        receiver_->set(cell::light_switches + number, receiver_->light_switches[number], enable,
+                       LOSABLE_CALLER);
+    }
+    return real()->LightEnable(number, enable);
+}
+
+HRESULT Device::SetClipPlane(DWORD number, const float* plane) {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    receiver_->set_range(cell::clip_planes, receiver_->values.clip_planes, number, plane, 1, LOSABLE_CALLER);
+    return real()->SetClipPlane(number, plane);
+}
+
+HRESULT Device::SetNPatchMode(float segments) {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    receiver_->set(cell::patch_segments, receiver_->values.patch_segments, segments, LOSABLE_CALLER);
+    return real()->SetNPatchMode(segments);
+}
+
+HRESULT Device::SetSoftwareVertexProcessing(BOOL software) {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    const HRESULT result = real()->SetSoftwareVertexProcessing(software);
+    if (SUCCEEDED(result)) {
+        state_.values.software_vertex_processing = software;
+    }
+    return result;
+}
+
+HRESULT Device::SetVertexShaderConstantF(UINT first, const float* data, UINT count) {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    receiver_->set_range(cell::vertex_floats, receiver_->values.vertex_constants.floats, first, data, count,
+                         LOSABLE_CALLER);
+    return real()->SetVertexShaderConstantF(first, data, count);
+}
+
+HRESULT Device::SetVertexShaderConstantI(UINT first, const int* data, UINT count) {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    receiver_->set_range(cell::vertex_integers, receiver_->values.vertex_constants.integers, first, data,
+                         count, LOSABLE_CALLER);
+    return real()->SetVertexShaderConstantI(first, data, count);
+}
+
+HRESULT Device::SetVertexShaderConstantB(UINT first, const BOOL* data, UINT count) {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    receiver_->set_range(cell::vertex_booleans, receiver_->values.vertex_constants.booleans, first, data,
+                         count, LOSABLE_CALLER);
+    return real()->SetVertexShaderConstantB(first, data, count);
+}
+
+HRESULT Device::SetPixelShaderConstantF(UINT first, const float* data, UINT count) {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    receiver_->set_range(cell::pixel_floats, receiver_->values.pixel_constants.floats, first, data, count,
+                         LOSABLE_CALLER);
+    return real()->SetPixelShaderConstantF(first, data, count);
+}
+
+HRESULT Device::SetPixelShaderConstantI(UINT first, const int* data, UINT count) {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    receiver_->set_range(cell::pixel_integers, receiver_->values.pixel_constants.integers, first, data, count,
+                         LOSABLE_CALLER);
+    return real()->SetPixelShaderConstantI(first, data, count);
+}
+
+HRESULT Device::SetPixelShaderConstantB(UINT first, const BOOL* data, UINT count) {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    receiver_->set_range(cell::pixel_booleans, receiver_->values.pixel_constants.booleans, first, data, count,
+                         LOSABLE_CALLER);
+    return real()->SetPixelShaderConstantB(first, data, count);
+}
+
+HRESULT Device::SetStreamSourceFreq(UINT stream, UINT frequency) {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    const HRESULT result = real()->SetStreamSourceFreq(stream, frequency);
+    if (SUCCEEDED(result) && stream < d3d9::stream_count) {
+        receiver_->set(cell::frequencies + stream, receiver_->values.streams[stream].frequency, frequency,
+                       LOSABLE_CALLER);
+    }
+    return result;
+}
+
+HRESULT Device::SetFVF(DWORD fvf) {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    if (fvf != 0) {
+        receiver_->set(cell::fvf, receiver_->values.fvf, fvf, LOSABLE_CALLER);
+        bind(d3d9::slot::declaration, nullptr, LOSABLE_CALLER);
+    }
+    return real()->SetFVF(fvf);
+}
+
+HRESULT Device::SetVertexDeclaration(IDirect3DVertexDeclaration9* declaration) {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    receiver_->set<DWORD>(cell::fvf, receiver_->values.fvf, 0, LOSABLE_CALLER);
+    bind(d3d9::slot::declaration, declaration, LOSABLE_CALLER);
+    return real()->SetVertexDeclaration(unwrap(declaration));
+}
+
+HRESULT Device::SetVertexShader(IDirect3DVertexShader9* shader) {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    bind(d3d9::slot::vertex_shader, shader, LOSABLE_CALLER);
+    return real()->SetVertexShader(unwrap(shader));
+}
+
+HRESULT Device::SetPixelShader(IDirect3DPixelShader9* shader) {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    bind(d3d9::slot::pixel_shader, shader, LOSABLE_CALLER);
+    return real()->SetPixelShader(unwrap(shader));
+}
+
+HRESULT Device::SetIndices(IDirect3DIndexBuffer9* buffer) {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    bind(d3d9::slot::indices, buffer, LOSABLE_CALLER);
+    return real()->SetIndices(unwrap(buffer));
+}
+
+HRESULT Device::SetTexture(DWORD sampler, IDirect3DBaseTexture9* texture) {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    if (const UINT unit = d3d9::sampler_index(sampler); unit < d3d9::sampler_count) {
+        bind(d3d9::slot::textures + unit, texture, LOSABLE_CALLER);
+    }
+    return real()->SetTexture(sampler, unwrap(texture));
+}
+
+HRESULT Device::SetStreamSource(UINT stream, IDirect3DVertexBuffer9* buffer, UINT offset, UINT stride) {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    if (stream < d3d9::stream_count) {
+        bind(d3d9::slot::streams + stream, buffer, LOSABLE_CALLER);
+        receiver_->values.streams[stream].offset = offset;
+        receiver_->set(cell::streams + stream, receiver_->values.streams[stream].stride, stride,
+                       LOSABLE_CALLER);
+    }
+    return real()->SetStreamSource(stream, unwrap(buffer), offset, stride);
+}
+
+HRESULT Device::SetRenderTarget(DWORD target, IDirect3DSurface9* surface) {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    const HRESULT result = real()->SetRenderTarget(target, unwrap(surface));
+    if (FAILED(result) || target >= d3d9::target_count) {
+        return result;
+    }
+    bind_target(d3d9::slot::targets + target, surface, LOSABLE_CALLER);
+    if (target == 0 && surface != nullptr) {
+        state_.set(cell::viewport, state_.values.viewport, {0, 0, 0, 0, 0, 1}, LOSABLE_CALLER);
+        state_.touch(cell::scissor, LOSABLE_CALLER);
+        fit_to_target(object_of(surface)->description);
+    }
+    return result;
+}
+
+HRESULT Device::SetDepthStencilSurface(IDirect3DSurface9* surface) {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    const HRESULT result = real()->SetDepthStencilSurface(unwrap(surface));
+    if (SUCCEEDED(result)) {
+        bind_target(d3d9::slot::depth, surface, LOSABLE_CALLER);
+    }
+    return result;
+}
+
+HRESULT Device::SetCursorProperties(UINT x, UINT y, IDirect3DSurface9* image) {
+    LOSABLE_FORWARD(SetCursorProperties(x, y, unwrap(image)));
+}
+
+} // namespace losable::proxy

@@ -1,0 +1,132 @@
+#include "proxy/com/object.hpp"
+
+#include "proxy/com/device.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace losable::proxy {
+
+Object::Object(Device& device, IUnknown* face, IUnknown* real, const Origin& origin)
+    : Origin(origin), real_(real), device_(&device), face_(face) {
+    if (role != Role::device) {
+        guards_ = static_cast<Object&>(device).guards_;
+    }
+}
+
+bool Object::in_video_memory() const {
+    return role != Role::device && d3d9::has_contents(description.kind) &&
+           description.pool == D3DPOOL_DEFAULT;
+}
+
+bool Object::blocks_reset() const {
+    return references != 0 && role != Role::implicit && role != Role::device &&
+           d3d9::blocks_reset(description);
+}
+
+IUnknown* Object::take(const Call& call) {
+    const Parts& parts = device_->parts();
+    Lock lock(parts.mutex);
+    ++root().references;
+    parts.observer.taken(*this, call, lock);
+    return face_;
+}
+
+std::optional<HRESULT> Object::admit(const Call& call) {
+    const Parts& parts = device_->parts();
+    parts.observer.calling(*device_, call);
+    return parts.interceptor.answer(*device_, call);
+}
+
+HRESULT Object::query_interface(const Call& call, REFIID id, void** out) {
+    const HRESULT result = real_->QueryInterface(id, out);
+    if (SUCCEEDED(result) && is_wrapped_interface(id)) {
+        *out = take(call);
+    }
+    return result;
+}
+
+ULONG Object::release(const void* caller) {
+    // Once the count is 0, another thread may free this wrapper.
+    IUnknown* const real = real_;
+    Device& device = *device_;
+    const bool is_device = role == Role::device;
+    bool may_end_device = false;
+    {
+        const Lock lock(device.parts().mutex);
+        if (Object& owner = root(); owner.references != 0) {
+            device.parts().observer.released(*this, caller);
+            if (--owner.references == 0) {
+                owner.on_unreferenced();
+                may_end_device = !is_device && device.references == 0;
+            }
+        }
+    }
+    if (!may_end_device) {
+        const ULONG count = real->Release();
+        if (is_device && count == 0) {
+            device.destroy();
+        }
+        return count;
+    }
+    // Children hold the device. Only a reference of our own can tell when the last one lets it go.
+    device.real()->AddRef();
+    const ULONG count = real->Release();
+    if (device.real()->Release() == 0) {
+        device.destroy();
+    }
+    return count;
+}
+
+HRESULT Object::hand_out_device(const Call& call, HRESULT result, IDirect3DDevice9** out) {
+    if (SUCCEEDED(result)) {
+        *out = static_cast<IDirect3DDevice9*>(device_->take(call));
+    }
+    return result;
+}
+
+HRESULT Object::hand_out_container(const Call& call, HRESULT result, REFIID id, void** out) {
+    if (SUCCEEDED(result) && is_wrapped_interface(id)) {
+        const bool is_device = parent == nullptr || *out == device_->real_object();
+        *out = (is_device ? device_ : parent)->take(call);
+    }
+    return result;
+}
+
+void Object::note_private_data(REFGUID id, const void* data, DWORD size, DWORD flags) {
+    static constexpr GUID debug_name = {
+        0x429B8C22, 0x9188, 0x4B0C, {0x87, 0x42, 0xAC, 0xB0, 0xBF, 0x85, 0xC2, 0x00}};
+    constexpr DWORD longest_name = 200;
+    if (id == debug_name && flags == 0 && data != nullptr) {
+        const auto* text = static_cast<const char*>(data);
+        const Lock lock(device_->parts().mutex);
+        root().name.assign(text, std::find(text, text + std::min(size, longest_name), '\0'));
+    }
+}
+
+bool is_wrapped_interface(REFIID id) {
+    static constexpr auto wrapped = std::to_array<const IID*>({&IID_IUnknown,
+                                                               &IID_IDirect3D9,
+                                                               &IID_IDirect3D9Ex,
+                                                               &IID_IDirect3DDevice9,
+                                                               &IID_IDirect3DDevice9Ex,
+                                                               &IID_IDirect3DSwapChain9,
+                                                               &IID_IDirect3DSwapChain9Ex,
+                                                               &IID_IDirect3DResource9,
+                                                               &IID_IDirect3DBaseTexture9,
+                                                               &IID_IDirect3DTexture9,
+                                                               &IID_IDirect3DCubeTexture9,
+                                                               &IID_IDirect3DVolumeTexture9,
+                                                               &IID_IDirect3DSurface9,
+                                                               &IID_IDirect3DVolume9,
+                                                               &IID_IDirect3DVertexBuffer9,
+                                                               &IID_IDirect3DIndexBuffer9,
+                                                               &IID_IDirect3DVertexDeclaration9,
+                                                               &IID_IDirect3DVertexShader9,
+                                                               &IID_IDirect3DPixelShader9,
+                                                               &IID_IDirect3DStateBlock9,
+                                                               &IID_IDirect3DQuery9});
+    return std::ranges::any_of(wrapped, [&id](const IID* known) { return *known == id; });
+}
+
+} // namespace losable::proxy

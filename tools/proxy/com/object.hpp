@@ -1,0 +1,161 @@
+#pragma once
+
+#include "d3d9/description.hpp"
+#include "proxy/com/parts.hpp"
+
+#include <atomic>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace losable::proxy {
+
+using d3d9::ComPtr;
+using d3d9::Description;
+using d3d9::Kind;
+
+enum class Role : std::uint8_t {
+    created,
+    /// A texture's level, face or volume. It shares the texture's reference count.
+    level,
+    back_buffer,
+    auto_depth,
+    /// The device's own swap chain, or the declaration behind an FVF.
+    implicit,
+    device,
+};
+
+struct Origin {
+    Role role = Role::created;
+    Description description{};
+    /// A level's texture, or a back buffer's swap chain.
+    Object* parent = nullptr;
+    /// Which back buffer, or face * levels + level.
+    UINT index = 0;
+};
+
+/// What every wrapper of a device or its children has. The real object gets every AddRef and Release and
+/// gives the counts, so the wrappers hold no reference of their own.
+class Object : public Origin {
+public:
+    Object(Device& device, IUnknown* face, IUnknown* real, const Origin& origin);
+    virtual ~Object() = default;
+    Object(const Object&) = delete;
+    Object& operator=(const Object&) = delete;
+
+    [[nodiscard]] Device& device() const { return *device_; }
+    /// The pointer that the program has.
+    [[nodiscard]] IUnknown* face() const { return face_; }
+    [[nodiscard]] IUnknown* real_object() const { return real_; }
+    /// The owner of the reference count and the contents.
+    [[nodiscard]] Object& root() { return role == Role::level ? *parent : *this; }
+
+    [[nodiscard]] bool in_video_memory() const;
+    /// Whether Windows refuses a plain Reset because of this object, as it is held now.
+    [[nodiscard]] bool blocks_reset() const;
+
+    void note_write() {
+        Object& owner = root();
+        owner.written = true;
+        owner.wants_attention = false;
+    }
+    /// After the program locked it with these flags.
+    void note_lock(DWORD flags) {
+        if ((flags & D3DLOCK_READONLY) == 0) {
+            note_write();
+            root().dirty |= (flags & D3DLOCK_NO_DIRTY_UPDATE) == 0;
+        }
+    }
+
+    /// Records a reference that the runtime has already counted, and returns face().
+    IUnknown* take(const Call& call);
+
+    /// The program's, over the object and its levels. Guarded by the mutex.
+    ULONG references = 0;
+    /// Another device, or the program's own memory, holds its contents.
+    bool is_shared = false;
+    /// Whether anything was ever put into it.
+    bool written = false;
+    /// Whether UpdateTexture would copy anything from it.
+    bool dirty = true;
+    /// Binding it sets Device::attention.
+    bool wants_attention = false;
+    /// From WKPDID_D3DDebugObjectName. Guarded by the mutex.
+    std::string name;
+    /// Those that the program has asked for, by index.
+    std::vector<std::unique_ptr<Object>> levels;
+    std::unique_ptr<Attachment> observed;
+
+protected:
+    [[nodiscard]] bool guarded() const { return guards_->load(std::memory_order_relaxed) != 0; }
+    std::optional<HRESULT> admit(const Call& call);
+
+    HRESULT query_interface(const Call& call, REFIID id, void** out);
+    ULONG release(const void* caller);
+    HRESULT hand_out_device(const Call& call, HRESULT result, IDirect3DDevice9** out);
+    HRESULT hand_out_container(const Call& call, HRESULT result, REFIID id, void** out);
+    void note_private_data(REFGUID id, const void* data, DWORD size, DWORD flags);
+    /// The mutex is held.
+    virtual void on_unreferenced() {}
+
+    IUnknown* real_;
+    const std::atomic<std::uint8_t>* guards_ = nullptr;
+
+private:
+    friend class Registry;
+
+    Device* device_;
+    IUnknown* face_;
+    /// The runtime keeps it at a count of 0, as long as its parent if it has one.
+    bool pinned_ = false;
+    bool reachable_ = false;
+};
+
+/// Whether the wrappers stand in for this interface.
+[[nodiscard]] bool is_wrapped_interface(REFIID id);
+
+template <class Api>
+class Wrapper : public Api, public Object {
+public:
+    using Interface = Api;
+
+    Wrapper(Device& owner, IUnknown* wrapped, const Origin& origin) : Object(owner, this, wrapped, origin) {}
+
+    [[nodiscard]] Api* real() const { return static_cast<Api*>(real_); }
+
+    HRESULT WINAPI QueryInterface(REFIID id, void** out) override {
+        return query_interface(LOSABLE_CALL(CallKind::other), id, out);
+    }
+    ULONG WINAPI AddRef() override {
+        const ULONG count = real_->AddRef();
+        take(LOSABLE_CALL(CallKind::other));
+        return count;
+    }
+    ULONG WINAPI Release() override { return release(LOSABLE_CALLER); }
+};
+
+/// Anything that a device made.
+template <class Api>
+class Child : public Wrapper<Api> {
+public:
+    using Wrapper<Api>::Wrapper;
+
+    HRESULT WINAPI GetDevice(IDirect3DDevice9** out) override {
+        const Call call = LOSABLE_CALL(CallKind::other);
+        LOSABLE_ADMIT(call, out)
+        return this->hand_out_device(call, this->real()->GetDevice(out), out);
+    }
+};
+
+/// Every wrapper has the same layout. This makes no virtual call, because programs bind objects whose
+/// vtable pointer they have overwritten, and Windows lets them.
+[[nodiscard]] inline Object* object_of(IUnknown* face) {
+    return static_cast<Wrapper<IUnknown>*>(face);
+}
+
+template <class Api>
+[[nodiscard]] Api* unwrap(Api* face) {
+    return face != nullptr ? static_cast<Api*>(object_of(face)->real_object()) : nullptr;
+}
+
+} // namespace losable::proxy

@@ -1,0 +1,74 @@
+#include "proxy/com/registry.hpp"
+
+#include "proxy/com/device.hpp"
+#include "proxy/com/state_block.hpp"
+
+namespace losable::proxy {
+
+Object& Registry::add(std::unique_ptr<Object> object) {
+    by_real_[object->real_] = object.get();
+    return *objects_.emplace_back(std::move(object));
+}
+
+Object* Registry::find(IUnknown* real) const {
+    const auto found = by_real_.find(real);
+    return found != by_real_.end() ? found->second : nullptr;
+}
+
+void Registry::unpin_all() {
+    for (const auto& object : objects_) {
+        // A 9Ex device keeps its additional swap chains, and they keep their buffers.
+        object->pinned_ &= object->parent != nullptr && object->parent->role == Role::created;
+    }
+}
+
+void Registry::collect(std::span<IUnknown* const> bound) {
+    const auto reach = [](Object* object) {
+        for (; object != nullptr; object = object->parent) {
+            object->reachable_ = true;
+        }
+    };
+    const auto reach_all = [&reach](std::span<IUnknown* const> faces) {
+        for (IUnknown* face : faces) {
+            reach(object_of(face));
+        }
+    };
+    for (const auto& object : objects_) {
+        object->reachable_ = false;
+    }
+    reach_all(bound);
+    for (const auto& object : objects_) {
+        if (object->references != 0 || (object->pinned_ && object->parent == nullptr)) {
+            reach(object.get());
+        }
+        if (object->description.kind == Kind::state_block) {
+            reach_all(static_cast<StateBlock&>(*object).saved.objects());
+        }
+    }
+    for (const auto& object : objects_) {
+        object->reachable_ |= object->pinned_ && object->parent != nullptr && object->parent->reachable_;
+        if (!object->reachable_ && find(object->real_) == object.get()) {
+            by_real_.erase(object->real_);
+        }
+    }
+    std::erase_if(objects_, [](const auto& object) { return !object->reachable_; });
+    next_collection_ = 2 * objects_.size() + batch;
+}
+
+void Registry::replace(Object& object, IUnknown* real) {
+    IUnknown* const old = object.real_;
+    {
+        const Lock lock(object.device().parts().mutex);
+        object.real_ = real;
+        if (find(old) == &object) {
+            by_real_.erase(old);
+            by_real_[real] = &object;
+        }
+    }
+    for (ULONG count = 0; count < object.references; ++count) {
+        real->AddRef();
+        old->Release();
+    }
+}
+
+} // namespace losable::proxy

@@ -1,0 +1,9 @@
+#include "proxy/com/vertex_declaration.hpp"
+
+namespace losable::proxy {
+
+HRESULT VertexDeclaration::GetDeclaration(D3DVERTEXELEMENT9* elements, UINT* count) {
+    LOSABLE_FORWARD(GetDeclaration(elements, count));
+}
+
+} // namespace losable::proxy

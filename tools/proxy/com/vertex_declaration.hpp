@@ -1,0 +1,14 @@
+#pragma once
+
+#include "proxy/com/object.hpp"
+
+namespace losable::proxy {
+
+class VertexDeclaration final : public Child<IDirect3DVertexDeclaration9> {
+public:
+    using Child::Child;
+
+    HRESULT WINAPI GetDeclaration(D3DVERTEXELEMENT9* elements, UINT* count) override;
+};
+
+} // namespace losable::proxy

@@ -1,0 +1,25 @@
+#include "proxy/com/volume.hpp"
+
+namespace losable::proxy {
+
+HRESULT Volume::GetContainer(REFIID id, void** out) {
+    const Call call = LOSABLE_CALL(CallKind::other);
+    LOSABLE_ADMIT(call, out)
+    return hand_out_container(call, real()->GetContainer(id, out), id, out);
+}
+
+HRESULT Volume::GetDesc(D3DVOLUME_DESC* out) {
+    LOSABLE_FORWARD(GetDesc(out));
+}
+
+HRESULT Volume::LockBox(D3DLOCKED_BOX* out, const D3DBOX* box, DWORD flags) {
+    LOSABLE_ADMIT(LOSABLE_CALL_WITH(CallKind::lock, flags), out)
+    return locked(real()->LockBox(out, box, flags), flags);
+}
+
+HRESULT Volume::UnlockBox() {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::unlock))
+    return real()->UnlockBox();
+}
+
+} // namespace losable::proxy

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "proxy/doctor.hpp"
+
+#include <atomic>
+
+namespace losable::proxy {
+
+/// What the DLL keeps for its process: the settings, the real Direct3D, and one doctor.
+class Session {
+public:
+    /// Starts at the first export that needs it, never in DllMain, and lasts until the process ends.
+    [[nodiscard]] static Session& get();
+    /// Null until then.
+    [[nodiscard]] static Session* started();
+
+    /// An export of the chained DLL, or else of the system's. Null if neither has it.
+    [[nodiscard]] FARPROC find(const char* name) const;
+    /// An export of the system's d3d9.dll, by name or ordinal.
+    [[nodiscard]] FARPROC find_in_system(const char* name) const;
+    [[nodiscard]] const Doctor& doctor() const { return *doctor_; }
+    /// Starts the watchdog and the crash handler, once.
+    void stand_guard();
+
+private:
+    Session();
+    void load_runtime(report::Process& process);
+    static LONG WINAPI on_crash(EXCEPTION_POINTERS* exception);
+
+    report::Settings settings_;
+    HMODULE system_ = nullptr;
+    HMODULE chained_ = nullptr;
+    std::optional<Doctor> doctor_;
+    std::atomic<bool> guarding_ = false;
+    LPTOP_LEVEL_EXCEPTION_FILTER next_filter_ = nullptr;
+};
+
+} // namespace losable::proxy

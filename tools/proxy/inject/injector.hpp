@@ -1,0 +1,97 @@
+#pragma once
+
+#include "proxy/com/parts.hpp"
+#include "proxy/inject/plan.hpp"
+
+#include <functional>
+#include <map>
+
+namespace losable::proxy {
+
+enum class Loss : std::uint8_t {
+    /// D3DERR_DEVICELOST until a Reset.
+    ordinary,
+    /// D3DERR_DEVICEHUNG until a Reset. A plain device says D3DERR_DRIVERINTERNALERROR, and for good.
+    hang,
+    /// D3DERR_DEVICEREMOVED for good. A new device works, from the same IDirect3D9 too.
+    removal,
+};
+
+/// Makes a working device lose, fail and refuse as Windows does at its strictest. Any thread may call it.
+///
+/// It counts every call on a device or its children, and CreateDevice, but not IUnknown's methods. In
+/// Mode::watch it does nothing at all, except between a lose() and the next successful Reset.
+class Injector final : public Interceptor {
+public:
+    /// Told just before a call meets a fault. The device is null for CreateDevice.
+    using Listener = std::function<void(Device*, const Call&, bool is_loss, std::string detail)>;
+
+    Injector(Mutex& mutex, const report::Settings& settings, Plan plan, Listener listener);
+
+    /// The device that makes the next call is lost just before it.
+    void lose(Loss loss = Loss::ordinary);
+    /// Likewise at the call that brings calls() to `number`. CreateDevice answers D3DERR_DEVICELOST, once.
+    void lose_at_call(std::uint64_t number, Loss loss = Loss::ordinary);
+    /// A second loss, at the `distance`th call after the one that meets the next loss.
+    void lose_again_after(std::uint64_t distance, Loss loss = Loss::ordinary);
+    /// The creation that brings creations() to `number` fails with D3DERR_OUTOFVIDEOMEMORY.
+    void run_out_of_memory_at(std::uint64_t number);
+    /// After `spared` more calls of that kind, the next `times` give `result` and do nothing. It replaces
+    /// an earlier order for that kind, so 0 times cancels one. A failed Reset has its usual consequences.
+    void fail(CallKind kind, HRESULT result, std::uint64_t times = 1, std::uint64_t spared = 0);
+    /// How many Presents, status calls and Resets say "lost" before a plain device can be reset. Applies to
+    /// a loss in progress too. 2 at first.
+    void stay_lost_for(std::uint64_t answers);
+
+    [[nodiscard]] std::uint64_t calls() const;
+    /// Of textures, surfaces and buffers in the default pool, and of swap chains.
+    [[nodiscard]] std::uint64_t creations() const;
+    /// Whether the plan has given all that a verdict needs. It waits for a creation only if `patient`.
+    [[nodiscard]] bool plan_done(bool patient) const;
+    void stop_plan();
+
+    std::optional<HRESULT> answer_create_device(const Call& call) override;
+    void device_created(Device& device) override;
+    void created(Object& object) override;
+    std::optional<HRESULT> answer(Device& device, const Call& call) override;
+    void answered(Device& device, const Call& call, HRESULT result) override;
+
+private:
+    struct Condition;
+    struct Failure {
+        HRESULT result;
+        std::uint64_t times;
+        std::uint64_t spared;
+    };
+
+    [[nodiscard]] std::optional<Loss> ordered_loss();
+    void lose_if_due(Device& device, const Call& call, Lock& lock);
+    void begin_loss(Device& device, const Call& call, Loss loss, Lock& lock);
+    std::optional<HRESULT> ordered_failure(Device* device, const Call& call, Lock& lock);
+    HRESULT inject(Device* device, const Call& call, HRESULT result, Lock& lock);
+    std::optional<HRESULT> answer_reset(Device& device, const Call& call, Lock& lock);
+    std::optional<HRESULT> answer_test_level(Device& device, Lock& lock) const;
+    static std::optional<HRESULT> answer_while_lost(Device& device, const Call& call, Lock& lock);
+
+    Mutex& mutex_;
+    const report::Settings settings_;
+    const bool strict_;
+    Plan plan_;
+    Listener listener_;
+
+    std::uint64_t calls_ = 0;
+    std::uint64_t creations_ = 0;
+    std::uint64_t lost_answers_ = 2;
+    /// New video memory is garbage once there has been a loss.
+    bool has_lost_ = false;
+    std::multimap<std::uint64_t, Loss> losses_;
+    std::optional<std::pair<std::uint64_t, Loss>> second_loss_;
+    std::vector<std::uint64_t> starved_;
+    std::map<CallKind, Failure> failures_;
+    /// What the settings add to a planned loss, still to come.
+    bool loses_in_reset_ = false;
+    bool loses_in_restore_ = false;
+    std::uint64_t lost_resets_ = 0;
+};
+
+} // namespace losable::proxy

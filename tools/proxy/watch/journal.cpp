@@ -1,0 +1,100 @@
+#include "proxy/watch/journal.hpp"
+
+#include <algorithm>
+
+namespace losable::proxy {
+
+Journal::Journal(report::Process start, Save save) : process(std::move(start)), save_(std::move(save)) {}
+
+bool Journal::add(const std::string& key, report::Finding finding) {
+    changed_ = true;
+    if (const auto known = std::ranges::find(keys_, key); known != keys_.end()) {
+        report::Finding& earlier = process.findings[known - keys_.begin()];
+        finding.occurrences += earlier.occurrences;
+        finding.call = std::move(earlier.call);
+        earlier = std::move(finding);
+    } else if (keys_.size() < most_findings) {
+        keys_.push_back(key);
+        process.findings.push_back(std::move(finding));
+        urgent_ = true;
+    } else {
+        ++process.totals.dropped_findings;
+        return false;
+    }
+    return true;
+}
+
+bool Journal::repeat(const std::string& key) {
+    const auto known = std::ranges::find(keys_, key);
+    if (known == keys_.end()) {
+        return false;
+    }
+    ++process.findings[known - keys_.begin()].occurrences;
+    changed_ = true;
+    return true;
+}
+
+void Journal::retract(const std::string& key) {
+    if (const auto known = std::ranges::find(keys_, key); known != keys_.end()) {
+        process.findings.erase(process.findings.begin() + (known - keys_.begin()));
+        keys_.erase(known);
+        urgent_ = true;
+    }
+}
+
+void Journal::remark(const std::string& text) {
+    if (std::ranges::find(process.notes, text, &report::Finding::detail) == process.notes.end()) {
+        process.notes.push_back({.kind = report::FindingKind::remark, .detail = text});
+        changed_ = true;
+    }
+}
+
+void Journal::event(report::EventKind kind, std::string detail) {
+    changed_ = true;
+    std::vector<report::Event>& timeline = process.timeline;
+    if (!timeline.empty() && timeline.back().kind == kind && timeline.back().detail == detail) {
+        ++timeline.back().count;
+        return;
+    }
+    if (timeline.size() == most_events) {
+        // How it began and how it ended say the most.
+        timeline.erase(timeline.begin() + most_events / 2);
+        ++process.totals.dropped_events;
+    }
+    timeline.push_back({.kind = kind, .time_ms = now_ms(), .frame = frame(), .detail = std::move(detail)});
+}
+
+void Journal::set_stage(report::Stage stage) {
+    if (process.stage != report::Stage::closing) {
+        process.stage = stage;
+    }
+    urgent_ = true;
+}
+
+void Journal::commit() {
+    if (urgent_) {
+        save();
+    }
+}
+
+void Journal::flush() {
+    if (urgent_ || changed_) {
+        save();
+    }
+}
+
+void Journal::save() {
+    urgent_ = false;
+    changed_ = false;
+    if (save_) {
+        save_(current());
+    }
+}
+
+const report::Process& Journal::current() {
+    process.modules = stacks.modules();
+    process.duration_ms = now_ms();
+    return process;
+}
+
+} // namespace losable::proxy

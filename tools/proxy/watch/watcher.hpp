@@ -1,0 +1,68 @@
+#pragma once
+
+#include "proxy/watch/pictures.hpp"
+#include "proxy/watch/recovery.hpp"
+#include "proxy/watch/refill_audit.hpp"
+#include "proxy/watch/reset_check.hpp"
+#include "proxy/watch/state_audit.hpp"
+#include "report/settings.hpp"
+
+namespace losable::proxy {
+
+/// Turns what a program does into a report, and changes nothing. Any thread may call it, without the mutex
+/// unless Observer says otherwise.
+class Watcher final : public Observer {
+public:
+    Watcher(Mutex& mutex, const report::Settings& settings, report::Process start, Journal::Save save);
+
+    /// The injector is about to make `call` meet a fault. `device` is null for CreateDevice.
+    void injected(Device* device, const Call& call, bool is_loss, std::string detail);
+
+    [[nodiscard]] report::Process report();
+    /// The devices and their children that the program still holds.
+    [[nodiscard]] std::vector<report::Object> alive();
+
+    struct Progress {
+        report::Totals totals;
+        /// A loss has not been recovered from, or its consequences are still being checked.
+        bool busy = false;
+        /// The program has had its chance to recover.
+        bool failed = false;
+    };
+    /// Now and then, from a thread that does not draw: looks for a hang, and saves what changed.
+    Progress patrol(std::uint64_t calls);
+    /// Marks the test as over, and returns the windows to close.
+    std::vector<HWND> close();
+    void crashed(const EXCEPTION_POINTERS& exception);
+    /// The program has ended: concludes what is pending, and notes what is alive.
+    void finish(std::uint64_t calls);
+
+    void device_created(Device& device) override;
+    void device_destroyed(Device& device) override;
+    void created(Object& object, const void* code) override;
+    void taken(Object& object, const Call& call, Lock& lock) override;
+    void released(Object& object, const void* caller) override;
+    void calling(Device& device, const Call& call) override;
+    void drawing(Device& device, const Draw& draw, const Call& call) override;
+    void cleared(Device& device, DWORD flags) override;
+    void copying(Object& source, const Call& call) override;
+    void answered(Device& device, const Call& call, HRESULT result) override;
+    void reset_answered(Device& device, const Call& call, const D3DPRESENT_PARAMETERS& requested,
+                        HRESULT result) override;
+
+private:
+    void check_rules(Device& device, const Call& call, Lock& lock);
+    void hear_of_loss(Device& device, const Call& call, HRESULT result, Lock& lock);
+
+    Mutex& mutex_;
+    Journal journal_;
+    Recovery recovery_;
+    ResetCheck reset_check_;
+    StateAudit state_audit_;
+    RefillAudit refill_audit_;
+    Pictures pictures_;
+    std::vector<Device*> devices_;
+    bool crashed_ = false;
+};
+
+} // namespace losable::proxy
