@@ -66,7 +66,16 @@ struct Layout {
 
     [[nodiscard]] std::uint64_t bytes() const;
     /// All of one level, with its real size. `level` is below `levels`.
-    [[nodiscard]] Region whole(std::uint32_t level, std::uint32_t layer = 0) const;
+    [[nodiscard]] Region whole(std::uint32_t level, std::uint32_t layer = 0) const {
+        const auto shrink = [level](std::uint32_t length) {
+            return (length >> level) != 0 ? length >> level : 1;
+        };
+        return {.level = level,
+                .layer = layer,
+                .width = shrink(width),
+                .height = shrink(height),
+                .depth = shrink(depth)};
+    }
 
     friend bool operator==(const Layout&, const Layout&) = default;
 };

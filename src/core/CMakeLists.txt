@@ -1,6 +1,20 @@
 losable_library(core
+    callback.cpp
+    content_resource.cpp
+    content_store.cpp
+    content_writes.cpp
+    contents.cpp
+    dependencies.cpp
+    device_base.cpp
+    diagnostic_log.cpp
+    manager.cpp
     pixels.cpp
-    result.cpp)
+    registry.cpp
+    release.cpp
+    report.cpp
+    restore.cpp
+    result.cpp
+    supervisor.cpp)
 if(WIN32)
     target_sources(losable_core PRIVATE ../os/windows.cpp)
 else()

@@ -9,16 +9,12 @@
 namespace losable {
 namespace {
 
-std::uint64_t blocks_in(std::uint32_t pixels, std::uint8_t block) {
-    return block == 1 ? pixels : (std::uint64_t{pixels} + block - 1) / block;
-}
-
 std::uint64_t bytes_before_level(const Layout& layout, std::uint32_t end) {
     std::uint64_t bytes = 0;
     for (std::uint32_t level = 0; level < end; ++level) {
         const Region all = layout.whole(level);
-        bytes += blocks_in(all.width, layout.block.width) * blocks_in(all.height, layout.block.height) *
-                 all.depth * layout.block.bytes;
+        bytes += std::uint64_t{core::blocks_in(all.width, layout.block.width)} *
+                 core::blocks_in(all.height, layout.block.height) * all.depth * layout.block.bytes;
     }
     return bytes;
 }
@@ -28,22 +24,16 @@ std::size_t offset_in_level(Pitch pitch, BlockShape block, const Region& region)
            std::size_t{region.x} / block.width * block.bytes;
 }
 
-Status resolve_axis(std::string_view axis, std::uint32_t start, std::uint32_t& length, std::uint32_t size,
-                    std::uint8_t block) {
-    if (length == to_end) {
-        length = size - std::min(start, size);
+std::string axis_complaint(std::string_view axis, std::uint32_t start, std::uint32_t length,
+                           std::uint32_t size, std::uint8_t block) {
+    if (core::axis_fits(start, length, size, block)) {
+        return {};
     }
     const std::uint64_t end = std::uint64_t{start} + length;
-    if (end > size) {
-        return Error(Code::invalid_argument,
-                     core::concat("The range ", start, " to ", end, " is outside the ", axis, " of ", size));
-    }
-    if (block > 1 && (start % block != 0 || (end % block != 0 && end != size))) {
-        return Error(Code::invalid_argument,
-                     core::concat("The range ", start, " to ", end, " of the ", axis,
-                                  " splits the format's blocks of ", block, " pixels"));
-    }
-    return {};
+    return core::concat("The range ", start, " to ", end,
+                        end > size
+                            ? core::concat(" is outside the ", axis, " of ", size)
+                            : core::concat(" of the ", axis, " splits the format's blocks of ", block));
 }
 
 } // namespace
@@ -52,20 +42,14 @@ std::uint64_t Layout::bytes() const {
     return width == 0 ? 0 : bytes_before_level(*this, levels) * layers;
 }
 
-Region Layout::whole(std::uint32_t level, std::uint32_t layer) const {
-    const auto shrink = [level](std::uint32_t length) { return std::max(length >> level, std::uint32_t{1}); };
-    return {.level = level,
-            .layer = layer,
-            .width = shrink(width),
-            .height = shrink(height),
-            .depth = shrink(depth)};
-}
-
 std::uint32_t core::full_mip_count(std::uint32_t width, std::uint32_t height, std::uint32_t depth) {
     return static_cast<std::uint32_t>(std::bit_width(width | height | depth));
 }
 
 Result<Region> core::resolve(const Layout& layout, const Region& region) {
+    if (Region exact; fits(layout, region, exact)) {
+        return exact;
+    }
     if (region.level >= layout.levels) {
         return Error(Code::invalid_argument,
                      concat("There is no level ", region.level, "; the last is ", layout.levels - 1));
@@ -76,25 +60,15 @@ Result<Region> core::resolve(const Layout& layout, const Region& region) {
     }
     const Region all = layout.whole(region.level);
     const bool is_row = layout.height == 1 && layout.block.bytes == 1;
-    Region exact = region;
-    Status status =
-        resolve_axis(is_row ? "size" : "width", exact.x, exact.width, all.width, layout.block.width);
-    if (status) {
-        status = resolve_axis("height", exact.y, exact.height, all.height, layout.block.height);
+    std::string complaint =
+        axis_complaint(is_row ? "size" : "width", region.x, region.width, all.width, layout.block.width);
+    if (complaint.empty()) {
+        complaint = axis_complaint("height", region.y, region.height, all.height, layout.block.height);
     }
-    if (status) {
-        status = resolve_axis("depth", exact.z, exact.depth, all.depth, 1);
+    if (complaint.empty()) {
+        complaint = axis_complaint("depth", region.z, region.depth, all.depth, 1);
     }
-    if (!status) {
-        return status.error();
-    }
-    return exact;
-}
-
-core::Footprint core::footprint_of(BlockShape block, const Region& region) {
-    return {.row_bytes = static_cast<std::size_t>(blocks_in(region.width, block.width)) * block.bytes,
-            .rows = static_cast<std::size_t>(blocks_in(region.height, block.height)),
-            .slices = region.depth};
+    return Error(Code::invalid_argument, complaint);
 }
 
 std::size_t core::offset_of(const Layout& layout, const Region& region) {

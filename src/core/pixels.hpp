@@ -3,7 +3,7 @@
 #include <losable/layout.hpp>
 #include <losable/result.hpp>
 
-// Arithmetic on packed contents. Every Region here but resolve()'s argument is a resolved one.
+// Arithmetic on packed contents. Every Region here is exact (has no to_end) unless it says otherwise.
 namespace losable::core {
 
 /// The largest contents of one resource.
@@ -21,10 +21,40 @@ struct Footprint {
 
 [[nodiscard]] std::uint32_t full_mip_count(std::uint32_t width, std::uint32_t height, std::uint32_t depth);
 
-/// Replaces `to_end` by real lengths, and refuses a region that is out of range or splits a block.
+[[nodiscard]] inline std::uint32_t blocks_in(std::uint32_t pixels, std::uint8_t block) {
+    return block == 1 ? pixels : pixels / block + (pixels % block != 0 ? 1 : 0);
+}
+
+/// Replaces a `length` of to_end, and says whether the range is within `size` and on whole blocks.
+[[nodiscard]] inline bool axis_fits(std::uint32_t start, std::uint32_t& length, std::uint32_t size,
+                                    std::uint8_t block) {
+    if (length == to_end) {
+        length = start <= size ? size - start : 0;
+    }
+    return start <= size && length <= size - start &&
+           (block == 1 || (start % block == 0 && (length % block == 0 || start + length == size)));
+}
+
+/// Whether `region` is valid; if so `exact` is that region without to_end. Inline, for locks.
+[[nodiscard]] inline bool fits(const Layout& layout, const Region& region, Region& exact) {
+    if (region.level >= layout.levels || region.layer >= layout.layers) {
+        return false;
+    }
+    const Region all = layout.whole(region.level);
+    exact = region;
+    return axis_fits(exact.x, exact.width, all.width, layout.block.width) &&
+           axis_fits(exact.y, exact.height, all.height, layout.block.height) &&
+           axis_fits(exact.z, exact.depth, all.depth, 1);
+}
+
+/// The same, with an error that says what is wrong.
 Result<Region> resolve(const Layout& layout, const Region& region);
 
-[[nodiscard]] Footprint footprint_of(BlockShape block, const Region& region);
+[[nodiscard]] inline Footprint footprint_of(BlockShape block, const Region& region) {
+    return {.row_bytes = std::size_t{blocks_in(region.width, block.width)} * block.bytes,
+            .rows = blocks_in(region.height, block.height),
+            .slices = region.depth};
+}
 
 /// The offset of a region's first block in the packed contents.
 [[nodiscard]] std::size_t offset_of(const Layout& layout, const Region& region);

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <array>
 #include <concepts>
+#include <cstdint>
+#include <cstdio>
 #include <string>
 #include <string_view>
 
@@ -21,6 +24,13 @@ template <class... Parts>
     std::string text;
     (append(text, parts), ...);
     return text;
+}
+
+/// An HRESULT as it is usually written: "0x8876086C".
+[[nodiscard]] inline std::string hex(std::int32_t native) {
+    std::array<char, 11> digits{};
+    std::snprintf(digits.data(), digits.size(), "0x%08X", static_cast<unsigned>(native));
+    return digits.data();
 }
 
 } // namespace losable::core

@@ -2,9 +2,6 @@
 
 #include "core/text.hpp"
 
-#include <array>
-#include <cstdio>
-
 namespace losable::d3d9 {
 
 std::string result_name(HRESULT result) {
@@ -30,9 +27,7 @@ std::string result_name(HRESULT result) {
     default: break;
     }
 #undef LOSABLE_CASE
-    std::array<char, 11> digits{};
-    std::snprintf(digits.data(), digits.size(), "0x%08lX", static_cast<unsigned long>(result));
-    return digits.data();
+    return core::hex(result);
 }
 
 Error failure(std::string_view call, HRESULT result) {

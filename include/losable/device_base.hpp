@@ -1,0 +1,62 @@
+#pragma once
+
+#include <losable/manager.hpp>
+
+namespace losable {
+
+namespace core {
+class Backend;
+}
+
+enum class DeviceStatus : std::uint8_t {
+    ready,
+    /// Healthy, but minimised or covered, so there is nothing to draw for.
+    hidden,
+    /// Away, and expected back without your help.
+    lost,
+    /// A reset is refused, and is retried. problem() says why.
+    blocked,
+    /// A new device is needed and cannot be made yet. It is retried.
+    no_device,
+    /// Nothing is tried until try_again(). problem() says why.
+    gave_up,
+};
+
+/// The text is static and ends in a null.
+[[nodiscard]] std::string_view to_string(DeviceStatus status);
+
+/// What the devices of every graphics API have in common.
+class DeviceBase : public Owner {
+public:
+    /// Does one step of any recovery that is due, then the frame's housekeeping, and says whether to
+    /// draw. begin_frame() calls it; call it yourself if you present yourself. The device's thread,
+    /// between frames. See RecoveryOptions::idle_when_away.
+    [[nodiscard]] bool recover();
+
+    /// The housekeeping alone, for a loop that also resets the device itself: it does what other threads
+    /// left, retries failures and spends the restore budget. The device's thread, once a frame.
+    void maintain();
+
+    /// Asks for a reset before the next frame. Requests merge. Any thread, and window procedures.
+    void request_reset();
+    /// Acts as though the device had reported `cause`, before the next frame. Any thread.
+    /// A loop that calls maintain() sees everything released and restored, without a reset.
+    void simulate_loss(Cause cause = Cause::lost);
+    /// Resumes after DeviceStatus::gave_up. Any thread.
+    void try_again();
+
+    /// As of the latest recover(). Any thread.
+    [[nodiscard]] DeviceStatus status() const;
+    /// Why the latest reset or new device was refused, until one succeeds. Any thread.
+    [[nodiscard]] Status problem() const;
+
+protected:
+    using Owner::Owner;
+    DeviceBase(DeviceBase&&) noexcept = default;
+    DeviceBase& operator=(DeviceBase&&) noexcept = default;
+    ~DeviceBase() = default;
+
+    [[nodiscard]] core::Backend& backend() const;
+};
+
+} // namespace losable

@@ -1,0 +1,226 @@
+#pragma once
+
+#include <losable/callback.hpp>
+#include <losable/report.hpp>
+
+#include <atomic>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace losable {
+
+class Resource;
+
+/// When a released resource is made again.
+enum class Timing : std::uint8_t {
+    /// On first use, or within the per-frame budget.
+    on_demand,
+    /// Before the first frame.
+    at_once,
+    /// Before the first frame, after the others.
+    last,
+};
+
+/// What a kind of resource needs from its manager. The defaults suit your own kinds.
+struct Traits {
+    /// Static text for reports.
+    const char* kind = "custom resource";
+    /// The shallowest recovery that releases it.
+    Recovery lost_by = Recovery::soft_reset;
+    Timing timing = Timing::at_once;
+    /// Asks is_stale() after each recovery that left it alone.
+    bool follows_window = false;
+    /// Its objects belong to someone else: it is live when made, and is not released when destroyed.
+    bool borrowed = false;
+};
+
+namespace core {
+class Registry;
+struct Access;
+struct Edges;
+} // namespace core
+
+namespace detail {
+
+template <class T>
+class Enrolled;
+
+struct ListLinks {
+    Resource* previous = nullptr;
+    Resource* next = nullptr;
+};
+
+enum class Queue : std::uint8_t { none, at_once, last, on_demand, retry, graveyard };
+
+/// The manager's record of one resource. It lives in the resource, so enrolling allocates nothing.
+struct Entry {
+    /// The API object while it is live and up to date. All that get() reads.
+    std::atomic<void*> ready{nullptr};
+    void* object = nullptr;
+    std::shared_ptr<core::Registry> registry;
+    ListLinks roster;
+    ListLinks queued;
+    core::Edges* edges = nullptr;
+    ResourceId id = 0;
+    std::atomic<std::uint64_t> bytes{0};
+    Duration retry_at{};
+    Status problem;
+    std::string name;
+    Site site;
+    Traits traits;
+    std::uint32_t visit = 0;
+    /// Open locks on a copy, which keep this record in memory.
+    std::uint32_t pins = 0;
+    /// Open locks on the API object, which keep that alive too.
+    std::atomic<std::uint16_t> direct_locks{0};
+    std::uint8_t failures = 0;
+    std::atomic<ResourceState> state{ResourceState::released};
+    Recovery released_by = Recovery::new_device;
+    Queue queue = Queue::none;
+    bool watches_soft_resets = false;
+    bool dirty = false;
+    bool running = false;
+    bool left = false;
+    /// Something waits for its locks to end.
+    std::atomic<bool> parked{false};
+};
+
+} // namespace detail
+
+/// The base of every kind of resource. Derive from it, write on_lost() and on_reset(), and make your
+/// type with Owner::make(). It stays abstract, so making it in any other way does not compile.
+///
+/// The two functions and the destructor run on the device's thread, never at the same time, and may
+/// create and destroy resources. They alternate, with one exception: when a recovery deepens (a Reset
+/// finds the device removed), on_lost() is told again.
+class Resource {
+public:
+    virtual ~Resource() = default;
+    Resource(const Resource&) = delete;
+    Resource& operator=(const Resource&) = delete;
+
+protected:
+    explicit Resource(const Traits& traits = {}) { entry_.traits = traits; }
+
+    /// Release what `kind` loses. It also follows a failed on_reset(), and comes with new_device before
+    /// the destructor. Call nothing but Release here: the device may allow no more.
+    virtual void on_lost(Recovery kind) = 0;
+    /// Make it again. The first call comes with new_device. A failure is reported and retried.
+    virtual Status on_reset(Recovery kind) = 0;
+
+    /// Brings a live object up to date after a write that could not reach it.
+    virtual Status on_flush() { return {}; }
+    /// See Traits::follows_window.
+    [[nodiscard]] virtual bool is_stale() const { return false; }
+
+    /// Sets the size that reports show. Any thread.
+    void set_bytes(std::uint64_t bytes) { entry_.bytes.store(bytes, std::memory_order_relaxed); }
+    /// The API's device, borrowed. Only in on_reset() and on_lost(), where it may be null.
+    [[nodiscard]] void* native_device() const;
+
+private:
+    friend struct core::Access;
+    friend class ResourceHandle;
+    template <class T>
+    friend class detail::Enrolled;
+
+    struct Sealed {};
+    virtual Status made_by_owner_make(Sealed, bool restoring, Recovery kind) = 0;
+
+    detail::Entry entry_;
+};
+
+template <class T>
+class detail::Enrolled final : public T {
+public:
+    template <class... Args>
+    explicit Enrolled(std::in_place_t /*tag*/, Args&&... args) : T(std::forward<Args>(args)...) {}
+
+private:
+    Status made_by_owner_make(Resource::Sealed /*seal*/, bool restoring, Recovery kind) override {
+        Resource& self = *this;
+        return restoring ? guarded([&] { return self.on_reset(kind); })
+                         : guarded([&] { self.on_lost(kind); });
+    }
+};
+
+/// Owns one resource, through every recovery and beyond its device. Move-only.
+///
+/// It may be destroyed on any thread. That waits for a callback of the resource that is running on
+/// another thread, and leaves the API object for the device's thread to release.
+class ResourceHandle {
+public:
+    ResourceHandle() = default;
+    ResourceHandle(ResourceHandle&& other) noexcept : resource_(std::exchange(other.resource_, nullptr)) {}
+    ResourceHandle& operator=(ResourceHandle&& other) noexcept;
+    ~ResourceHandle() { reset(); }
+
+    /// Destroys the resource now.
+    void reset() noexcept;
+    explicit operator bool() const noexcept { return resource_ != nullptr; }
+
+    /// Any thread. An empty handle has id 0.
+    [[nodiscard]] ResourceId id() const { return resource_ != nullptr ? resource_->entry_.id : 0; }
+    [[nodiscard]] ResourceInfo info() const;
+
+    /// From now on this is released before `other` and with it, and restored after it. Any thread.
+    Status depend_on(const ResourceHandle& other);
+
+    /// Makes the API object now if it is missing, or says why that cannot be. The device's thread.
+    Status restore() const;
+
+protected:
+    explicit ResourceHandle(Resource* resource) : resource_(resource) {}
+
+    [[nodiscard]] Resource* resource() const { return resource_; }
+
+    [[nodiscard]] void* object() const {
+        if (resource_ == nullptr) [[unlikely]] {
+            return nullptr;
+        }
+        void* const ready = resource_->entry_.ready.load(std::memory_order_relaxed);
+        return ready != nullptr ? ready : object_slowly();
+    }
+
+private:
+    friend class Owner;
+    friend struct core::Access;
+
+    [[nodiscard]] void* object_slowly() const;
+
+    Resource* resource_ = nullptr;
+};
+
+/// Owns a resource of your own kind.
+template <class T>
+class Handle : public ResourceHandle {
+public:
+    Handle() = default;
+    explicit Handle(ResourceHandle&& handle) : ResourceHandle(std::move(handle)) {}
+
+    T& operator*() const { return *operator->(); }
+    T* operator->() const { return static_cast<T*>(resource()); }
+};
+
+/// Names a resource in a `depends_on` list, for the length of one call.
+struct Dependency {
+    Dependency(const ResourceHandle& resource) : handle(&resource) {}
+
+    const ResourceHandle* handle;
+};
+using Dependencies = std::vector<Dependency>;
+
+/// A resource's name, what it depends on, and the line that made it. A string converts to one.
+struct Label {
+    Label(const char* text, Site here = std::source_location::current()) : name(text), site(here) {}
+    Label(const std::string& text, Site here = std::source_location::current()) : name(text), site(here) {}
+    Label(std::string_view text, Dependencies needs = {}, Site here = std::source_location::current())
+        : name(text), depends_on(std::move(needs)), site(here) {}
+
+    std::string_view name;
+    Dependencies depends_on;
+    Site site;
+};
+
+} // namespace losable

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <losable/report.hpp>
+
+#include <algorithm>
+
+namespace losable::core {
+
+/// The pause after `failures` failures in a row: none after the first, then 50 ms doubling to 2 s.
+[[nodiscard]] constexpr Duration back_off(std::uint32_t failures) {
+    using std::chrono::milliseconds;
+    if (failures < 2) {
+        return {};
+    }
+    return std::min(milliseconds(50 << std::min<std::uint32_t>(failures - 2, 6)), milliseconds(2000));
+}
+
+} // namespace losable::core

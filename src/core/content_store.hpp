@@ -1,0 +1,99 @@
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <list>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <set>
+#include <tuple>
+#include <utility>
+
+namespace losable::core {
+
+/// Holds the kept copies. A 32-bit program runs out of address space long before memory, so there all
+/// but the smallest live in sections that are mapped only while, or shortly after, they are used.
+/// Any thread. It must outlive its blocks.
+class ContentStore {
+    struct Chunk;
+
+public:
+    struct Limits {
+        /// Blocks up to this size come from the heap.
+        std::size_t heap_block = sizeof(void*) == 4 ? 1024 : std::numeric_limits<std::size_t>::max();
+        /// Larger blocks share chunks of this size, unless they exceed an eighth of one.
+        std::size_t chunk = std::size_t{4} << 20;
+        /// How much stays mapped while nobody uses it.
+        std::size_t idle_mapped = std::size_t{32} << 20;
+    };
+
+    /// A block's bytes, mapped for as long as this lives. It must not outlive the block.
+    class View {
+    public:
+        View() = default;
+        View(View&& other) noexcept { *this = std::move(other); }
+        View& operator=(View&& other) noexcept;
+        ~View();
+
+        /// Null if there was no address space to map it into.
+        [[nodiscard]] std::byte* data() const { return data_; }
+
+    private:
+        friend ContentStore;
+        std::byte* data_ = nullptr;
+        Chunk* chunk_ = nullptr;
+    };
+
+    class Block {
+    public:
+        Block() = default;
+        Block(Block&& other) noexcept { *this = std::move(other); }
+        Block& operator=(Block&& other) noexcept;
+        ~Block();
+
+        explicit operator bool() const { return heap_ != nullptr || chunk_ != nullptr; }
+        [[nodiscard]] View view() const;
+
+    private:
+        friend ContentStore;
+        void* heap_ = nullptr;
+        Chunk* chunk_ = nullptr;
+        std::size_t offset_ = 0;
+        std::size_t size_ = 0;
+    };
+
+    ContentStore();
+    explicit ContentStore(const Limits& limits);
+    ~ContentStore();
+
+    /// Empty if memory has run out.
+    [[nodiscard]] Block allocate(std::size_t size, bool zeroed);
+
+    [[nodiscard]] std::size_t mapped_bytes() const;
+    [[nodiscard]] std::size_t section_bytes() const;
+
+private:
+    /// Size first, so that the best fit is one look-up.
+    using Gap = std::tuple<std::size_t, Chunk*, std::size_t>;
+
+    Block allocate_in_section(std::size_t size);
+    void free(Chunk& chunk, std::size_t offset, std::size_t size);
+    void add_gap(Chunk& chunk, std::size_t offset, std::size_t size);
+    void remove_gap(Chunk& chunk, std::size_t offset);
+    std::byte* map(Chunk& chunk);
+    void end_use(Chunk& chunk);
+    void unmap(Chunk& chunk);
+    void unmap_idle(std::size_t keep);
+
+    const Limits limits_;
+    mutable std::mutex mutex_;
+    std::map<const Chunk*, std::unique_ptr<Chunk>> chunks_;
+    std::set<Gap> gaps_;
+    /// Mapped chunks that nobody uses, the longest idle first.
+    std::list<Chunk*> idle_;
+    std::size_t mapped_bytes_ = 0;
+    std::size_t section_bytes_ = 0;
+};
+
+} // namespace losable::core

@@ -1,0 +1,88 @@
+// The public faces of ContentResource.
+#include <losable/contents.hpp>
+
+#include "core/content_resource.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace losable {
+namespace {
+
+Result<Lock> open_lock(core::ContentResource* contents, const Region& region, WriteMode mode) {
+    Result<Lock> lock(std::in_place);
+    if (const Status status =
+            contents != nullptr ? contents->open(*lock, region, mode) : core::empty_handle();
+        !status) {
+        lock = status.error();
+    }
+    return lock;
+}
+
+} // namespace
+
+Mapping Canvas::level(std::uint32_t level, std::uint32_t layer) const {
+    if (level >= layout.levels || layer >= layout.layers) {
+        return {};
+    }
+    const Region region = layout.whole(level, layer);
+    return core::mapping_of(core::locate(layout, bytes.data(), region), layout.block, region);
+}
+
+Size Extent::resolve(Size back_buffer) const {
+    const auto scale = [this](std::uint32_t length) {
+        const double scaled = std::round(static_cast<double>(length) * static_cast<double>(factor));
+        return static_cast<std::uint32_t>(std::clamp(scaled, 1.0, 65536.0));
+    };
+    return follows ? Size{scale(back_buffer.width), scale(back_buffer.height)} : fixed;
+}
+
+void Lock::end() noexcept {
+    std::exchange(resource_, nullptr)->close(*this);
+    data = nullptr;
+    row_bytes = 0;
+}
+
+core::ContentResource* ContentHandle::contents() const {
+    return static_cast<core::ContentResource*>(resource());
+}
+
+Status ContentHandle::refresh() {
+    return *this ? contents()->refresh() : core::empty_handle();
+}
+
+bool ContentHandle::take_cleared() {
+    return *this && contents()->take_cleared();
+}
+
+Layout ContentHandle::layout() const {
+    return *this ? contents()->layout() : Layout{.height = 0};
+}
+
+Size ImageHandle::size() const {
+    const Layout whole = layout();
+    return {whole.width, whole.height};
+}
+
+Status ImageHandle::update(Bytes data) {
+    return *this ? contents()->write_all(data) : core::empty_handle();
+}
+
+Status ImageHandle::update(const Region& region, Bytes data, Pitch pitch, WriteMode mode) {
+    return *this ? contents()->write(region, data, pitch, mode) : core::empty_handle();
+}
+
+Result<Lock> ImageHandle::lock(const Region& region, WriteMode mode) {
+    return open_lock(contents(), region, mode);
+}
+
+Status BufferHandle::update(std::uint32_t offset, Bytes data, WriteMode mode) {
+    const auto size = static_cast<std::uint32_t>(std::min<std::size_t>(data.size, to_end - 1));
+    return *this ? contents()->write({.x = offset, .width = size}, data, {}, mode) : core::empty_handle();
+}
+
+Result<Lock> BufferHandle::lock(std::uint32_t offset, std::uint32_t size, WriteMode mode) {
+    return open_lock(contents(), {.x = offset, .width = size}, mode);
+}
+
+} // namespace losable

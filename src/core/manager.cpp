@@ -1,0 +1,142 @@
+// The public faces of the registry: handles, Owner and Manager.
+#include <losable/manager.hpp>
+
+#include "core/registry.hpp"
+#include "core/text.hpp"
+
+namespace losable {
+namespace {
+
+class Hook : public Resource {
+public:
+    Hook(Callback<Recovery> lost, Callback<Recovery> reset)
+        : Resource({.kind = "hook", .borrowed = true}), lost_(std::move(lost)), reset_(std::move(reset)) {}
+
+private:
+    void on_lost(Recovery kind) override {
+        if (const Status status = lost_(kind); !status) {
+            const detail::Entry& entry = core::entry_of(*this);
+            const std::string cause =
+                core::concat("Releasing ", core::name_of(*this), ": ", status.error().cause());
+            entry.registry->log().report({status.error().code, cause, status.error().native}, entry.id);
+        }
+    }
+
+    Status on_reset(Recovery kind) override { return reset_(kind); }
+
+    Callback<Recovery> lost_;
+    Callback<Recovery> reset_;
+};
+
+core::Registry& registry_of(const Resource& resource) {
+    return *core::entry_of(resource).registry;
+}
+
+} // namespace
+
+Error core::empty_handle() {
+    return {Code::invalid_argument, "The handle is empty"};
+}
+
+void* Resource::native_device() const {
+    return entry_.registry->link().native_device();
+}
+
+ResourceHandle& ResourceHandle::operator=(ResourceHandle&& other) noexcept {
+    const ResourceHandle old(std::exchange(resource_, std::exchange(other.resource_, nullptr)));
+    return *this;
+}
+
+void ResourceHandle::reset() noexcept {
+    if (Resource* const resource = std::exchange(resource_, nullptr)) {
+        // The device's thread may delete the resource, and with it the registry, before this returns.
+        const std::shared_ptr registry = resource->entry_.registry;
+        registry->leave(*resource);
+    }
+}
+
+ResourceInfo ResourceHandle::info() const {
+    return resource_ != nullptr ? core::Registry::info(*resource_) : ResourceInfo{};
+}
+
+Status ResourceHandle::depend_on(const ResourceHandle& other) {
+    return resource_ != nullptr ? registry_of(*resource_).depend(*resource_, other.resource_)
+                                : core::empty_handle();
+}
+
+Status ResourceHandle::restore() const {
+    return resource_ != nullptr ? registry_of(*resource_).require(*resource_) : core::empty_handle();
+}
+
+void* ResourceHandle::object_slowly() const {
+    return registry_of(*resource_).object_of(*resource_);
+}
+
+Owner::Owner(std::shared_ptr<core::Registry> registry) : registry_(std::move(registry)) {}
+
+Owner::~Owner() {
+    if (registry_) {
+        registry_->close();
+    }
+}
+
+Owner& Owner::operator=(Owner&& other) noexcept {
+    const Owner old(std::exchange(registry_, std::move(other.registry_)));
+    return *this;
+}
+
+Result<ResourceHandle> Owner::enrol(std::unique_ptr<Resource> resource, const Label& label) {
+    auto enrolled = registry_->enrol(std::move(resource), label);
+    if (!enrolled) {
+        return enrolled.error();
+    }
+    return ResourceHandle(*enrolled);
+}
+
+Result<ResourceHandle> Owner::hook(const Label& label, Callback<Recovery> on_lost,
+                                   Callback<Recovery> on_reset) {
+    return core::make_as<ResourceHandle, Hook>(*this, label, std::move(on_lost), std::move(on_reset));
+}
+
+Status Owner::restore_all() {
+    const Status allowed = registry_->check_top_level("restore_all()");
+    return allowed ? registry_->restore_all() : allowed;
+}
+
+std::vector<ResourceInfo> Owner::resources() const {
+    return registry_->resources();
+}
+
+std::vector<Diagnostic> Owner::diagnostics() const {
+    return registry_->log().list();
+}
+
+std::optional<RecoveryReport> Owner::last_recovery() const {
+    return registry_->last_recovery();
+}
+
+std::uint64_t Owner::generation() const {
+    return registry_->generation();
+}
+
+Manager::Manager(RecoveryOptions options) : Owner(std::make_shared<core::Registry>(std::move(options))) {}
+
+void Manager::before_reset(Recovery kind, Cause cause) {
+    if (registry().check_top_level("before_reset()")) {
+        registry().before_reset(kind, cause);
+    }
+}
+
+void Manager::after_reset() {
+    if (registry().check_top_level("after_reset()")) {
+        registry().after_reset();
+    }
+}
+
+void Manager::maintain() {
+    if (registry().check_top_level("maintain()")) {
+        registry().maintain();
+    }
+}
+
+} // namespace losable

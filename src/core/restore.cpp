@@ -1,0 +1,299 @@
+// How resources come back: at once, on demand, within the budget, and after a failure.
+#include "core/back_off.hpp"
+#include "core/registry.hpp"
+#include "core/text.hpp"
+
+namespace losable::core {
+namespace {
+
+bool is_current(const detail::Entry& entry) {
+    return entry.state == ResourceState::live && !entry.dirty;
+}
+
+Error needs_failed(const Resource& needed) {
+    return {Code::dependency_failed, concat("It needs ", name_of(needed), ", which is missing")};
+}
+
+} // namespace
+
+bool Registry::after_reset() {
+    const Operation operation(*this);
+    const Duration start = now();
+    if (!episode_) {
+        available_ = !closed_;
+        return true;
+    }
+    const Recovery kind = episode_->report.kind;
+    if (kind == Recovery::soft_reset) {
+        release_stale();
+    }
+    episode_->released.reset();
+    episode_->report.failures.clear();
+    available_ = true;
+    link_->will_restore(kind);
+    Lock lock(mutex_);
+    drain(lock, Queue::at_once);
+    drain(lock, Queue::last);
+    lock.unlock();
+    if (available()) {
+        link_->did_restore(kind);
+    }
+    const Duration end = now();
+    episode_->report.restore_time += end - start;
+    if (!available()) {
+        return false;
+    }
+
+    RecoveryReport report = std::move(episode_->report);
+    report.number = ++recoveries_;
+    report.total_time = end - episode_->began;
+    episode_.reset();
+    first_frame_back_ = true;
+    lock.lock();
+    report.deferred = queue(Queue::on_demand).size();
+    last_recovery_ = report;
+    lock.unlock();
+    if (const Status status = options_.on_recovery(report); !status) {
+        log_.report(status.error());
+    }
+    return true;
+}
+
+Status Registry::require(Resource& resource) {
+    detail::Entry& entry = entry_of(resource);
+    if (closed_) {
+        return Error(Code::device_closed, concat("The device of ", name_of(resource), " was destroyed"));
+    }
+    if (!on_device_thread()) {
+        const Error error(Code::wrong_thread, concat(name_of(resource), " was used on another thread"));
+        log_.report(error, entry.id);
+        return error;
+    }
+    const Operation operation(*this);
+    Lock lock(mutex_);
+    bring_back(lock, resource, true);
+    if (is_current(entry) || entry.running) {
+        return {};
+    }
+    if (!available()) {
+        return Error(Code::device_away, concat(name_of(resource), " waits for the device"));
+    }
+    if (entry.state != ResourceState::live && unmet_in_callback_ != nullptr) {
+        *unmet_in_callback_ = needs_failed(resource);
+    }
+    return entry.problem;
+}
+
+void* Registry::object_of(Resource& resource) {
+    if (closed_ || !on_device_thread()) {
+        log_.report(require(resource).error(), entry_of(resource).id);
+        return nullptr;
+    }
+    const Operation operation(*this); // A callback may destroy the resource.
+    (void)require(resource);          // Its failures have been reported.
+    const Lock lock(mutex_);
+    return entry_of(resource).left ? nullptr : entry_of(resource).object;
+}
+
+void Registry::touch(Resource& resource) {
+    detail::Entry& entry = entry_of(resource);
+    const Lock lock(mutex_);
+    entry.dirty = true;
+    entry.ready.store(nullptr, std::memory_order_relaxed);
+    if (entry.queue == Queue::none && !entry.left) {
+        enqueue(resource, Queue::at_once);
+    }
+}
+
+void Registry::maintain() {
+    const Operation operation(*this);
+    bury();
+    if (!available()) {
+        return;
+    }
+    Lock lock(mutex_);
+    requeue_retries(false);
+    drain(lock, Queue::at_once);
+    drain(lock, Queue::last);
+    // The first frame back pays only for what it draws.
+    if (!std::exchange(first_frame_back_, false) && queue(Queue::on_demand).size() != 0) {
+        drain(lock, Queue::on_demand, now() + options_.restore_budget);
+    }
+    lock.unlock();
+    if (available()) {
+        link_->each_frame();
+    }
+}
+
+Status Registry::restore_all() {
+    const Operation operation(*this);
+    Lock lock(mutex_);
+    requeue_retries(true);
+    for (const Queue which : {Queue::at_once, Queue::last, Queue::on_demand}) {
+        drain(lock, which);
+    }
+    if (!available()) {
+        return Error(Code::device_away, "The device is away");
+    }
+    if (const Resource* failed = queue(Queue::retry).front()) {
+        const Error& error = entry_of(*failed).problem.error();
+        return Error(error.code, concat(name_of(*failed), ": ", error.cause()), error.native);
+    }
+    return {};
+}
+
+void Registry::requeue_retries(bool all) {
+    if (queue(Queue::retry).size() == 0) {
+        return;
+    }
+    const Duration time = all ? Duration::max() : now();
+    if (time < next_retry_) {
+        return;
+    }
+    next_retry_ = Duration::max();
+    for (Resource* resource = queue(Queue::retry).front(); resource != nullptr;) {
+        Resource& current = *std::exchange(resource, WorkQueue::next(*resource));
+        detail::Entry& entry = entry_of(current);
+        if (time < entry.retry_at) {
+            next_retry_ = std::min(next_retry_, entry.retry_at);
+            continue;
+        }
+        entry.retry_at = Duration::min();
+        if (entry.state == ResourceState::waiting) {
+            entry.state = ResourceState::released;
+        }
+        enqueue(current, queue_for(current));
+    }
+}
+
+void Registry::drain(Lock& lock, Queue which, std::optional<Duration> deadline) {
+    // Bounded, so that a thread that keeps adding work cannot hold up the frame.
+    for (std::size_t left = queue(which).size(); left != 0 && available(); --left) {
+        Resource* const resource = queue(which).front();
+        if (resource == nullptr) {
+            return;
+        }
+        enqueue(*resource, which);
+        bring_back(lock, *resource, false);
+        if (deadline && now() >= *deadline) {
+            return;
+        }
+    }
+}
+
+void Registry::bring_back(Lock& lock, Resource& resource, bool on_demand) {
+    if (entry_of(resource).edges == nullptr) {
+        attempt(lock, resource);
+        return;
+    }
+    // A queue has just found out that its waiting resources wait; asking again would be quadratic.
+    const auto may_help = [on_demand](const Resource& needed) {
+        const detail::Entry& entry = entry_of(needed);
+        return !is_current(entry) && (on_demand || entry.state != ResourceState::waiting);
+    };
+    std::vector<Resource*> order;
+    graph_.begin_walk();
+    graph_.append<&Edges::needs>(resource, order, may_help);
+    for (Resource* next : order) {
+        attempt(lock, *next);
+    }
+}
+
+void Registry::attempt(Lock& lock, Resource& resource) {
+    detail::Entry& entry = entry_of(resource);
+    if (entry.left || entry.running || entry.direct_locks != 0 || !available()) {
+        return;
+    }
+    if (is_current(entry)) {
+        enqueue(resource, Queue::none);
+        return;
+    }
+    if (entry.failures != 0 && now() < entry.retry_at) {
+        return;
+    }
+    const bool making = entry.state != ResourceState::live;
+    if (const Resource* needed = making ? DependencyGraph::unmet_need(resource) : nullptr) {
+        // One that is made from inside the callback of what it needs has only a moment to wait.
+        next_retry_ = entry_of(*needed).running ? Duration::min() : next_retry_;
+        entry.state = ResourceState::waiting;
+        entry.problem = needs_failed(*needed);
+        enqueue(resource, Queue::retry);
+        return;
+    }
+
+    entry.dirty = false;
+    enqueue(resource, Queue::none);
+    Status status;
+    run_unlocked(lock, resource, [&] { status = make_or_flush(resource, making); });
+    if (!status) {
+        record_failure(lock, resource, status.error(), making);
+        return;
+    }
+    entry.problem = {};
+    if (std::exchange(entry.failures, std::uint8_t{0}) != 0) {
+        next_retry_ = Duration::min(); // Its dependants can go on.
+    }
+    if (!entry.dirty) {
+        entry.ready.store(entry.object, std::memory_order_relaxed);
+    }
+    if (making && episode_) {
+        ++episode_->report.restored;
+    }
+}
+
+Status Registry::make_or_flush(Resource& resource, bool making) {
+    detail::Entry& entry = entry_of(resource);
+    // A callback that was refused a resource has drawn or recorded the wrong thing.
+    Status unmet;
+    Status* const outer = std::exchange(unmet_in_callback_, &unmet);
+    Status status = making ? Access::restore(resource, entry.released_by) : Access::flush(resource);
+    unmet_in_callback_ = outer;
+    if (!unmet) {
+        status = unmet;
+    }
+    if (making) {
+        entry.state.store(ResourceState::live, std::memory_order_relaxed);
+        if (!status) {
+            tell_lost(resource, entry.released_by); // What it made before failing must not block a reset.
+        }
+    }
+    if (!status && available() && link_->is_gone()) {
+        suspend();
+    }
+    return status;
+}
+
+void Registry::record_failure(Lock& lock, Resource& resource, const Error& error, bool making) {
+    detail::Entry& entry = entry_of(resource);
+    entry.dirty = true;
+    if (entry.left) {
+        return;
+    }
+    if (!available()) {
+        enqueue(resource, queue_for(resource), true); // The device is at fault, not the resource.
+        return;
+    }
+    if (making) {
+        entry.state = ResourceState::failed;
+    }
+    entry.problem = error;
+    entry.failures = static_cast<std::uint8_t>(std::min(entry.failures + 1, 255));
+    entry.retry_at = now() + back_off(entry.failures);
+    next_retry_ = std::min(next_retry_, entry.retry_at);
+    enqueue(resource, Queue::retry);
+    if (&resource == newcomer_) {
+        return;
+    }
+    if (episode_ && entry.failures == 1) {
+        episode_->report.failures.push_back({info(resource), error});
+    }
+    const Error named(
+        error.code == Code::dependency_failed ? error.code : Code::restore_failed,
+        concat("Could not ", making ? "make " : "update ", name_of(resource), ": ", error.cause()),
+        error.native);
+    lock.unlock();
+    log_.report(named, entry.id);
+    lock.lock();
+}
+
+} // namespace losable::core

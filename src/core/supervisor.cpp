@@ -1,0 +1,278 @@
+#include "core/supervisor.hpp"
+
+#include "core/back_off.hpp"
+#include "core/text.hpp"
+
+namespace losable::core {
+namespace {
+
+/// Nothing announces that a lost device can be reset, so it is asked this often.
+constexpr Duration poll_interval = std::chrono::milliseconds(50);
+/// A reset that fails this often for no reason of the program's calls for a new device.
+constexpr std::uint32_t max_failed_resets = 6;
+
+void keep_worse(std::optional<Fault>& kept, Fault fault) {
+    if (!kept || fault.cause > kept->cause) {
+        kept = fault;
+    }
+}
+
+std::string_view phrase_for(Cause cause) {
+    switch (cause) {
+    case Cause::hung: return "the device hung";
+    case Cause::driver_error: return "the driver failed";
+    case Cause::removed: return "the device was removed";
+    default: return "the device was lost";
+    }
+}
+
+} // namespace
+
+Supervisor::Supervisor(Registry& registry, Backend& backend)
+    : registry_(registry), backend_(backend), born_(registry.now()) {}
+
+std::optional<Duration> Supervisor::step() {
+    const Registry::Operation operation(registry_);
+    const Duration now = registry_.now();
+    DeviceStatus status = advance(now);
+    registry_.maintain();
+    if (status == DeviceStatus::ready && !registry_.available()) {
+        status = DeviceStatus::lost;
+    }
+    status_ = status;
+    if (status == DeviceStatus::ready) {
+        return std::nullopt;
+    }
+    return next_attempt_ > now ? std::min(next_attempt_ - now, poll_interval) : poll_interval;
+}
+
+DeviceStatus Supervisor::advance(Duration now) {
+    if (retry_requested_ && retry_requested_.exchange(false) && gave_up_) {
+        gave_up_ = need_ == Recovery::new_device && !backend_.can_replace();
+        short_lives_ = failures_ = 0;
+        next_attempt_ = Duration::min();
+    }
+    const Probe probe = gave_up_ ? Probe{} : backend_.probe();
+    for (const std::optional<Fault>& fault : {probe.fault, take_fault(false)}) {
+        if (fault) {
+            escalate(*fault, now);
+        }
+    }
+    if (!need_ && !registry_.available()) {
+        escalate({}, now); // A resource found the device gone, whatever it says now.
+    }
+    const bool healthy = !need_;
+    if (healthy && !begin_requested_reset()) {
+        return probe.hidden ? DeviceStatus::hidden : DeviceStatus::ready;
+    }
+    if (const Status unlocked = registry_.check_no_direct_lock(); !unlocked) {
+        registry_.log().report(unlocked.error());
+        return waiting_status();
+    }
+
+    // Releasing at once takes that work out of the way back.
+    registry_.before_reset(*need_, cause_);
+    if (const Status blockers = healthy ? backend_.find_blockers() : Status(); !blockers) {
+        const DeviceStatus status = conclude({}, now);
+        refuse(blockers.error());
+        return status;
+    }
+    const bool replacing = need_ == Recovery::new_device;
+    if (gave_up_ || now < next_attempt_ || (probe.must_wait && !replacing) || !backend_.has_area()) {
+        return waiting_status();
+    }
+    reset_requested_ = false; // A request from inside the reset waits for the next frame.
+    set_problem({});
+    return conclude(replacing ? backend_.replace() : backend_.reset(), registry_.now());
+}
+
+bool Supervisor::begin_requested_reset() {
+    const bool changed = backend_.wants_change();
+    if ((!changed && !reset_requested_) || !backend_.has_area()) {
+        return false;
+    }
+    Status clear = registry_.check_no_direct_lock();
+    clear = clear ? backend_.find_blockers() : clear;
+    if (!clear) {
+        refuse(clear.error());
+        return false;
+    }
+    need_ = backend_.cheapest_reset();
+    return true;
+}
+
+DeviceStatus Supervisor::conclude(const Attempt& attempt, Duration now) {
+    using Outcome = Attempt::Outcome;
+    const bool replacing = need_ == Recovery::new_device;
+    blocked_ = attempt.outcome == Outcome::blocked;
+    if (attempt.outcome == Outcome::done) {
+        born_ = replacing ? now : born_;
+        need_.reset();
+        cause_ = Cause::requested;
+        failures_ = 0;
+        next_attempt_ = Duration::min();
+        gave_up_ = false;
+        return registry_.after_reset() ? DeviceStatus::ready : DeviceStatus::lost;
+    }
+    if (attempt.outcome == Outcome::faulted) {
+        next_attempt_ = now + poll_interval;
+        escalate(attempt.fault, now);
+        return waiting_status();
+    }
+    refuse(attempt.error.error());
+    next_attempt_ = now + back_off(++failures_ + 1);
+    if (!replacing && !blocked_ && failures_ >= max_failed_resets && backend_.can_replace()) {
+        escalate({Cause::driver_error, attempt.error.error().native}, now);
+    }
+    return waiting_status();
+}
+
+void Supervisor::escalate(Fault fault, Duration now) {
+    const Recovery needed = recovery_for(fault.cause);
+    if (fault.cause >= Cause::lost && fault.cause > cause_ && need_ != Recovery::new_device) {
+        losses_ += cause_ < Cause::lost ? 1 : 0;
+        registry_.log().report(
+            {Code::device_lost, concat("Loss ", losses_, ": ", phrase_for(fault.cause)), fault.native});
+    }
+    cause_ = std::max(cause_, fault.cause);
+    registry_.suspend();
+    if (need_ >= needed) {
+        return;
+    }
+    need_ = needed;
+    if (needed != Recovery::new_device) {
+        return;
+    }
+    const RecoveryOptions& options = registry_.options();
+    short_lives_ = now - born_ < options.short_life ? short_lives_ + 1 : 0;
+    failures_ = 0;
+    blocked_ = false;
+    next_attempt_ = now + back_off(short_lives_);
+    if (!backend_.can_replace()) {
+        give_up(concat("A new device is needed, since ", phrase_for(fault.cause),
+                       ", but this one was adopted without a callback to replace it"),
+                fault.native);
+    } else if (short_lives_ > options.max_short_lives) {
+        const auto seconds = std::chrono::duration_cast<std::chrono::seconds>(options.short_life).count();
+        give_up(concat(short_lives_, " devices in a row died within ", seconds, " s; the last time, ",
+                       phrase_for(fault.cause)),
+                fault.native);
+    }
+}
+
+Recovery Supervisor::recovery_for(Cause cause) const {
+    if (cause < Cause::lost) {
+        return backend_.cheapest_reset();
+    }
+    // A reset may revive a hung device, which is worth a try when there can be no other.
+    const bool resets = cause == Cause::lost || (cause == Cause::hung && !backend_.can_replace());
+    return resets ? backend_.reset_after_loss() : Recovery::new_device;
+}
+
+DeviceStatus Supervisor::waiting_status() const {
+    if (gave_up_) {
+        return DeviceStatus::gave_up;
+    }
+    if (need_ == Recovery::new_device) {
+        return DeviceStatus::no_device;
+    }
+    return blocked_ ? DeviceStatus::blocked : DeviceStatus::lost;
+}
+
+void Supervisor::maintain() {
+    const Registry::Operation operation(registry_);
+    if (has_fault_ && registry_.available() && registry_.check_no_direct_lock()) {
+        if (const auto fault = take_fault(true)) {
+            registry_.before_reset(std::min(recovery_for(fault->cause), Recovery::reset), fault->cause);
+            registry_.after_reset();
+        }
+    }
+    registry_.maintain();
+}
+
+Status Supervisor::before_reset(Recovery kind) {
+    const Registry::Operation operation(registry_);
+    for (const std::optional<Fault>& fault : {backend_.probe().fault, take_fault(false)}) {
+        if (fault) {
+            // The program decides whether the device is replaced.
+            cause_ = std::max(cause_, fault->cause);
+            kind = std::max(kind, std::min(recovery_for(fault->cause), Recovery::reset));
+        }
+    }
+    need_ = std::max(need_.value_or(kind), kind);
+    status_ = waiting_status();
+    registry_.before_reset(*need_, cause_);
+    return registry_.check_no_direct_lock();
+}
+
+Status Supervisor::after_reset(const Attempt& attempt) {
+    const Registry::Operation operation(registry_);
+    if (attempt.outcome == Attempt::Outcome::done) {
+        set_problem({});
+        status_ = conclude(attempt, registry_.now());
+        return status_ == DeviceStatus::ready ? Status()
+                                              : Error(Code::device_away, "The device was lost again");
+    }
+    blocked_ = attempt.outcome == Attempt::Outcome::blocked;
+    if (attempt.outcome == Attempt::Outcome::faulted) {
+        notice(attempt.fault);
+    } else {
+        refuse(attempt.error.error());
+    }
+    status_ = waiting_status();
+    return attempt.error;
+}
+
+void Supervisor::start_without_device() {
+    need_ = Recovery::new_device;
+    cause_ = Cause::lost;
+    status_ = DeviceStatus::no_device;
+    registry_.suspend();
+}
+
+void Supervisor::give_up(std::string_view cause, std::int32_t native) {
+    gave_up_ = true;
+    refuse({Code::gave_up, cause, native});
+}
+
+void Supervisor::refuse(const Error& error) {
+    set_problem(error);
+    registry_.log().report(error);
+}
+
+void Supervisor::set_problem(Status problem) {
+    const std::lock_guard lock(mutex_);
+    problem_ = std::move(problem);
+}
+
+Status Supervisor::problem() const {
+    const std::lock_guard lock(mutex_);
+    return problem_;
+}
+
+void Supervisor::notice(Fault fault) {
+    const std::lock_guard lock(mutex_);
+    keep_worse(noticed_, fault);
+    has_fault_ = true;
+}
+
+void Supervisor::simulate(Cause cause) {
+    const std::lock_guard lock(mutex_);
+    keep_worse(simulated_, {cause});
+    has_fault_ = true;
+}
+
+std::optional<Fault> Supervisor::take_fault(bool simulated_only) {
+    if (!has_fault_) {
+        return std::nullopt;
+    }
+    const std::lock_guard lock(mutex_);
+    std::optional<Fault> fault = std::exchange(simulated_, std::nullopt);
+    if (noticed_ && !simulated_only) {
+        keep_worse(fault, *std::exchange(noticed_, std::nullopt));
+    }
+    has_fault_ = noticed_.has_value();
+    return fault;
+}
+
+} // namespace losable::core
