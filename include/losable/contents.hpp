@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <span>
 #include <type_traits>
+#include <vector>
 
 // Where a resource's contents come from, and how to write them. The same for every graphics API.
 namespace losable {
@@ -113,7 +114,7 @@ struct LockedCopy;
 
 namespace detail {
 
-enum class Policy : std::uint8_t { unchosen, kept, reloaded, redrawn, transient };
+enum class Policy : std::uint8_t { unchosen, kept, reloaded, loaded, redrawn, transient };
 
 /// The part of a back end's Contents that is the same for all of them.
 struct ContentSource {
@@ -200,6 +201,16 @@ public:
     /// Replaces one region. With a pitch, `data` may be a part of a larger image.
     Status update(const Region& region, Bytes data, Pitch pitch = {}, WriteMode mode = WriteMode::preserve);
     Result<Lock> lock(const Region& region = {}, WriteMode mode = WriteMode::preserve);
+};
+
+/// An image that may be a render target. These calls wait for the GPU, need the device's thread, and
+/// fail while the device is away or if it is not a colour target.
+class TargetHandle : public ImageHandle {
+public:
+    /// Keeps its present pixels, which every later recovery brings back until its size changes.
+    Status save();
+    /// Its present pixels, packed as Layout describes.
+    [[nodiscard]] Result<std::vector<std::byte>> read() const;
 };
 
 /// Offsets and sizes are in bytes.

@@ -30,16 +30,20 @@ inline const detail::Entry& entry_of(const Resource& resource) {
 
 [[nodiscard]] Error empty_handle();
 
-/// Makes one of the library's own kinds and hands it out as the public class `Public`.
-template <class Public, class Kind, class... Args>
-Result<Public> make_as(Owner& owner, const Label& label, Args&&... args) {
-    auto handle = owner.make<Kind>(label, std::forward<Args>(args)...);
+/// Hands a resource out as the public class that goes with its kind.
+template <class Public, class Made>
+Result<Public> as_public(Result<Made> handle) {
     if (!handle) {
         return handle.error();
     }
     Public made;
     static_cast<ResourceHandle&>(made) = std::move(*handle);
     return made;
+}
+
+template <class Public, class Kind, class... Args>
+Result<Public> make_as(Owner& owner, const Label& label, Args&&... args) {
+    return as_public<Public>(owner.make<Kind>(label, std::forward<Args>(args)...));
 }
 
 } // namespace losable::core

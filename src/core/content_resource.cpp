@@ -68,6 +68,20 @@ Result<Contents> Contents::prepare(ContentStore& store, detail::ContentSource so
     return contents;
 }
 
+Contents Contents::made_elsewhere() {
+    Contents contents;
+    contents.abilities.writable = false;
+    contents.policy = Policy::loaded;
+    return contents;
+}
+
+void ContentResource::describe_loaded(const Layout& layout, Recovery lost_by) {
+    const Guard guard(mutex_);
+    contents_.layout = layout;
+    set_bytes(layout.bytes());
+    entry_of(*this).traits.lost_by = lost_by;
+}
+
 ContentResource::ContentResource(const Traits& traits, Contents contents)
     : Resource(traits), contents_(std::move(contents)),
       maps_directly_(contents_.policy == Policy::transient && contents_.abilities.mappable &&
@@ -95,6 +109,10 @@ Status ContentResource::on_reset(Recovery /*kind*/) {
         set_bytes(contents_.layout.bytes());
     }
     source_wanted_ = false;
+    if (contents_.policy == Policy::loaded) {
+        guard.unlock(); // It runs the program's callback.
+        return create({}, nullptr);
+    }
     if (is_kept() && contents_.copy) {
         const ContentStore::View view = contents_.copy.view();
         pending_.clear();

@@ -24,6 +24,8 @@ struct Contents {
     /// Fails, changing nothing, if the policy or the data does not suit the resource.
     static Result<Contents> prepare(ContentStore& store, detail::ContentSource source, const Layout& layout,
                                     const Abilities& abilities, bool follows_window);
+    /// For an object that create() gets, already filled, from the program.
+    [[nodiscard]] static Contents made_elsewhere();
 
     Layout layout;
     Abilities abilities;
@@ -70,6 +72,8 @@ protected:
     virtual Status redraw() = 0;
     virtual Status read_back(std::byte* contents) = 0;
 
+    /// For contents made elsewhere, create() says here what it was given.
+    void describe_loaded(const Layout& layout, Recovery lost_by);
     void expose(void* object) { entry_of(*this).object = object; }
     [[nodiscard]] Registry& registry() const { return *entry_of(*this).registry; }
 

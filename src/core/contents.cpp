@@ -76,6 +76,14 @@ Result<Lock> ImageHandle::lock(const Region& region, WriteMode mode) {
     return open_lock(contents(), region, mode);
 }
 
+Status TargetHandle::save() {
+    return *this ? contents()->save() : core::empty_handle();
+}
+
+Result<std::vector<std::byte>> TargetHandle::read() const {
+    return *this ? contents()->read() : core::empty_handle();
+}
+
 Status BufferHandle::update(std::uint32_t offset, Bytes data, WriteMode mode) {
     const auto size = static_cast<std::uint32_t>(std::min<std::size_t>(data.size, to_end - 1));
     return *this ? contents()->write({.x = offset, .width = size}, data, {}, mode) : core::empty_handle();

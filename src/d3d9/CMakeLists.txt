@@ -1,8 +1,28 @@
 losable_library(d3d9
+    backend.cpp
+    backend_reset.cpp
+    buffers.cpp
     description.cpp
+    device.cpp
+    device_factory.cpp
     device_state.cpp
     format.cpp
+    holds.cpp
     hresult.cpp
+    object.cpp
     parameters.cpp
-    state_defaults.cpp)
+    presenter.cpp
+    query.cpp
+    runtime.cpp
+    shaders.cpp
+    snapshot.cpp
+    state_block.cpp
+    state_defaults.cpp
+    state_keeper.cpp
+    state_scope.cpp
+    stored_resource.cpp
+    swap_chain.cpp
+    textures.cpp
+    transfer.cpp
+    validation.cpp)
 target_link_libraries(losable_d3d9 PUBLIC losable::core)

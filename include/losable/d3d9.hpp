@@ -1,0 +1,6 @@
+#pragma once
+
+#include <losable/d3d9/buffers.hpp>
+#include <losable/d3d9/device.hpp>
+#include <losable/d3d9/objects.hpp>
+#include <losable/d3d9/textures.hpp>

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <losable/contents.hpp>
+#include <losable/device_base.hpp>
+
+#include <d3d9.h>
+
+namespace losable::d3d9 {
+
+// So that `using namespace losable::d3d9;` is all that a program needs.
+using losable::BackBufferScale;
+using losable::Bytes;
+using losable::Canvas;
+using losable::Cause;
+using losable::Code;
+using losable::DeviceStatus;
+using losable::Diagnostic;
+using losable::Error;
+using losable::Handle;
+using losable::Kept;
+using losable::Lock;
+using losable::Mapping;
+using losable::Recovery;
+using losable::RecoveryReport;
+using losable::Region;
+using losable::Reload;
+using losable::ResourceHandle;
+using losable::ResourceState;
+using losable::Result;
+using losable::Size;
+using losable::Status;
+using losable::Transient;
+using losable::WriteMode;
+
+/// What Direct3D 9 resources are made on: a Device or a Guest.
+class Context : public DeviceBase {
+public:
+    /// The device, borrowed: good until it is replaced, and null while there is none. The device's thread.
+    [[nodiscard]] IDirect3DDevice9* get() const;
+    /// Whether it is a 9Ex device. Any thread.
+    [[nodiscard]] bool is_ex() const;
+    /// Any thread.
+    [[nodiscard]] Size back_buffer_size() const;
+
+protected:
+    using DeviceBase::DeviceBase;
+    Context(Context&&) noexcept = default;
+    Context& operator=(Context&&) noexcept = default;
+    ~Context() = default;
+};
+
+/// The base of your own kinds of Direct3D 9 resource. See losable::Resource.
+class CustomResource : public Resource {
+protected:
+    using Resource::Resource;
+
+    /// Borrowed. Only in on_reset().
+    [[nodiscard]] IDirect3DDevice9* device() const { return static_cast<IDirect3DDevice9*>(native_device()); }
+};
+
+/// No copy: `draw` is called on the device's thread whenever a target's pixels are needed, once for each
+/// face of a cube. It starts inside a scene, with the target cleared and bound, no depth buffer, and
+/// Direct3D's default state; the program's own state is put back afterwards. For a depth surface, a
+/// throw-away colour target of the same size is bound with it.
+struct Redraw {
+    Callback<IDirect3DDevice9&, D3DCUBEMAP_FACES> draw;
+};
+
+/// Where a resource's contents come from: data, Kept, Reload, Redraw or Transient.
+struct Contents : detail::ContentSource {
+    using ContentSource::ContentSource;
+    Contents(Redraw redraw) : draw(std::move(redraw.draw)) { policy = detail::Policy::redrawn; }
+
+    Callback<IDirect3DDevice9&, D3DCUBEMAP_FACES> draw;
+};
+
+/// A handle whose API object is an `Interface`.
+template <class Interface, class Base = ResourceHandle>
+class HandleTo : public Base {
+public:
+    /// The object, made now if it is missing. Borrowed: good until the next recovery, so ask each frame.
+    /// Null while the device is away and it is released, and after a failure, which is a diagnostic.
+    /// The device's thread.
+    [[nodiscard]] Interface* get() const { return static_cast<Interface*>(this->object()); }
+};
+
+/// Makes an object in a way of its own, such as with D3DX, and hands over its reference. It is called on
+/// the device's thread whenever the object is needed.
+template <class Interface>
+using Loader = Callback<IDirect3DDevice9&, Interface**>;
+
+} // namespace losable::d3d9

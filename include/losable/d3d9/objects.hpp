@@ -1,0 +1,94 @@
+#pragma once
+
+#include <losable/d3d9/context.hpp>
+
+#include <span>
+#include <string_view>
+
+// The kinds without pixels or vertices. Every create() works on any thread and while the device is
+// away, as in textures.hpp. Other calls need the device's thread unless they say otherwise.
+namespace losable::d3d9 {
+
+class VertexShader : public HandleTo<IDirect3DVertexShader9> {
+public:
+    /// `code` is compiled bytecode, and is copied.
+    static Result<VertexShader> create(Context& device, const Label& label, Bytes code);
+};
+
+class PixelShader : public HandleTo<IDirect3DPixelShader9> {
+public:
+    static Result<PixelShader> create(Context& device, const Label& label, Bytes code);
+};
+
+class VertexDeclaration : public HandleTo<IDirect3DVertexDeclaration9> {
+public:
+    /// `elements` is copied, and need not end in D3DDECL_END().
+    static Result<VertexDeclaration> create(Context& device, const Label& label,
+                                            std::span<const D3DVERTEXELEMENT9> elements);
+};
+
+class StateBlock : public HandleTo<IDirect3DStateBlock9> {
+public:
+    /// A block of the states that `set_states` sets. That is called again whenever the block is made.
+    static Result<StateBlock> record(Context& device, const Label& label,
+                                     Callback<IDirect3DDevice9&> set_states);
+    /// A block that captures the device's present state. A pure device cannot keep one.
+    static Result<StateBlock> create(Context& device, const Label& label, D3DSTATEBLOCKTYPE type);
+
+    /// Captures the present state, and keeps it through recoveries as `get()->Capture()` would not.
+    Status capture();
+    Status apply() const;
+};
+
+enum class QueryState : std::uint8_t {
+    pending,
+    ready,
+    /// There will be no answer: the device was lost since end(), or end() was never called.
+    lost,
+};
+
+class Query : public HandleTo<IDirect3DQuery9> {
+public:
+    static Result<Query> create(Context& device, const Label& label, D3DQUERYTYPE type);
+
+    /// These do nothing while the device is away.
+    void begin();
+    void end();
+
+    /// Never waits, and never stays pending across a loss. `data` gets the answer once it is ready.
+    [[nodiscard]] QueryState poll(void* data = nullptr, DWORD size = 0);
+    template <class T>
+    [[nodiscard]] QueryState poll(T& answer) {
+        return poll(&answer, sizeof(T));
+    }
+};
+
+struct SwapChainDesc {
+    std::string_view name{};
+    HWND window = nullptr;
+    /// Empty follows the window's client area.
+    Size size{};
+    /// D3DFMT_UNKNOWN is the desktop's.
+    D3DFORMAT format = D3DFMT_UNKNOWN;
+    D3DMULTISAMPLE_TYPE multisample = D3DMULTISAMPLE_NONE;
+    DWORD multisample_quality = 0;
+    UINT interval = D3DPRESENT_INTERVAL_DEFAULT;
+    Dependencies depends_on{};
+};
+
+/// A second window. Resizing it touches only this chain and what depends on it. Direct3D allows none
+/// while the device is in full screen; it is retried until the device is windowed again.
+class SwapChain : public HandleTo<IDirect3DSwapChain9> {
+public:
+    static Result<SwapChain> create(Context& device, const SwapChainDesc& desc,
+                                    Site site = std::source_location::current());
+
+    /// The surface to draw into, at the window's present size. Borrowed: good until the next call of
+    /// this or the next recovery.
+    [[nodiscard]] IDirect3DSurface9* back_buffer();
+    /// Shows it. Inside a frame that waits until the frame ends, since Direct3D presents only between
+    /// scenes. A loss is not an error here: the next frame recovers.
+    Status present();
+};
+
+} // namespace losable::d3d9

@@ -1,0 +1,108 @@
+#pragma once
+
+#include "core/supervisor.hpp"
+#include "d3d9/holds.hpp"
+#include "d3d9/presenter.hpp"
+#include "d3d9/state_keeper.hpp"
+#include "d3d9/transfer.hpp"
+#include "d3d9/validation.hpp"
+
+#include <losable/d3d9/device.hpp>
+
+namespace losable::d3d9 {
+
+class SwapChainResource;
+
+/// Direct3D 9 as the core sees it, and the parts that its resources share. The device's thread.
+class Backend final : public core::Backend {
+public:
+    explicit Backend(core::Registry& registry);
+
+    /// Makes a registry with a Backend and no device.
+    [[nodiscard]] static std::shared_ptr<core::Registry> make_registry(RecoveryOptions options);
+    [[nodiscard]] static Backend& of(core::Registry& registry) {
+        return static_cast<Backend&>(registry.link());
+    }
+    [[nodiscard]] static Backend& of(const Owner& owner) { return of(core::Access::registry(owner)); }
+    [[nodiscard]] static Backend& of(const Resource& resource) {
+        return of(*core::entry_of(resource).registry);
+    }
+
+    // Getting a device and resetting it, in backend_reset.cpp.
+
+    Status create_device(DeviceOptions options);
+    Status adopt_device(IDirect3DDevice9* device, AdoptOptions options);
+    /// The public pairs. `kind` is the least that the program's own call will lose.
+    Status before_own_reset(Recovery kind);
+    Status after_own_reset(HRESULT result, const D3DPRESENT_PARAMETERS* parameters);
+    Status after_own_replace(IDirect3DDevice9* device);
+
+    // Frames and resources, in backend.cpp.
+
+    /// Presents the chains that waited for the scene to end, then the device's own.
+    Status present();
+    /// Takes note of what a call that can report a loss returned. Fails only for other errors.
+    Status observe(std::string_view call, HRESULT result);
+
+    /// Releases a resource's object, taking note of where it was bound and who else holds it.
+    void release_object(Resource& owner, ComPtr<IUnknown> object, Tether& tether, bool blocks_reset);
+
+    [[nodiscard]] IDirect3DDevice9& device() const { return *runtime.device(); }
+
+    [[nodiscard]] void* native_device() const override { return runtime.device(); }
+    [[nodiscard]] bool is_gone() override;
+    [[nodiscard]] Recovery cheapest_reset() const override;
+
+    Runtime runtime;
+    Presenter presenter;
+    SnapshotIndex snapshots;
+    StateKeeper state;
+    Transfer transfer{runtime};
+    SupportCheck support;
+    /// The live additional swap chains.
+    std::vector<SwapChainResource*> chains;
+
+private:
+    void will_release(Recovery kind) override;
+    void did_release(Recovery kind) override;
+    void will_restore(Recovery kind) override;
+    void did_restore(Recovery kind) override;
+    void each_frame() override;
+    void close() override;
+
+    [[nodiscard]] core::Probe probe() override;
+    [[nodiscard]] bool wants_change() override;
+    [[nodiscard]] bool has_area() override { return presenter.has_area(); }
+    [[nodiscard]] bool can_replace() const override { return creation_.has_value() || replace_; }
+    Status find_blockers() override { return holds_.check(); }
+    [[nodiscard]] core::Attempt reset() override;
+    [[nodiscard]] core::Attempt replace() override;
+    void rest(Duration time) override;
+
+    [[nodiscard]] HRESULT device_state();
+    void accept_request(const Adapter& adapter);
+    void clear_the_way();
+    void drop_device();
+    Status attach(IDirect3DDevice9& device);
+    void follow_program();
+    template <class Try>
+    HRESULT try_plans(const Adapter& adapter, bool mode_is_desktop, Try attempt);
+    [[nodiscard]] core::Attempt judge_reset(HRESULT result, const D3DPRESENT_PARAMETERS* parameters);
+    [[nodiscard]] core::Attempt make_device();
+
+    Holds holds_;
+    /// Set for a device that we made.
+    std::optional<DeviceOptions> creation_;
+    Callback<IDirect3DDevice9**> replace_;
+    /// The implicit surface that was still referenced when Reset was first tried.
+    const char* held_surface_ = nullptr;
+    /// A 9Ex device is asked about its state only after a present has given cause.
+    bool suspect_ = false;
+    /// The vendor and model of the last device's adapter.
+    std::optional<std::pair<DWORD, DWORD>> adapter_model_;
+};
+
+/// The loss that an HRESULT reports, if any.
+[[nodiscard]] std::optional<core::Fault> fault_in(HRESULT result);
+
+} // namespace losable::d3d9

@@ -1,0 +1,89 @@
+#include "d3d9/device_factory.hpp"
+
+#include "d3d9/hresult.hpp"
+
+namespace losable::d3d9 {
+namespace {
+
+/// Looked up at run time: Windows XP has no 9Ex, and a program that only adopts needs no import.
+template <class Function>
+Function* d3d9_export(const char* name) {
+    const HMODULE library = LoadLibraryW(L"d3d9.dll"); // Never freed: devices may outlive us.
+    void* const address =
+        library != nullptr ? reinterpret_cast<void*>(GetProcAddress(library, name)) : nullptr;
+    return reinterpret_cast<Function*>(address);
+}
+
+IDirect3D9* make_direct3d(Api api) {
+    IDirect3D9Ex* ex = nullptr;
+    const auto create_ex = d3d9_export<HRESULT WINAPI(UINT, IDirect3D9Ex**)>("Direct3DCreate9Ex");
+    if (api != Api::plain && create_ex != nullptr && SUCCEEDED(create_ex(D3D_SDK_VERSION, &ex))) {
+        return ex;
+    }
+    const auto create = d3d9_export<IDirect3D9 * WINAPI(UINT)>("Direct3DCreate9");
+    return api != Api::ex && create != nullptr ? create(D3D_SDK_VERSION) : nullptr;
+}
+
+/// The mode that 9Ex wants beside full-screen parameters, and null beside windowed ones.
+class FullScreenMode {
+public:
+    explicit FullScreenMode(const D3DPRESENT_PARAMETERS& p)
+        : mode_{sizeof(D3DDISPLAYMODEEX),     p.BackBufferWidth,  p.BackBufferHeight,
+                p.FullScreen_RefreshRateInHz, p.BackBufferFormat, D3DSCANLINEORDERING_PROGRESSIVE},
+          windowed_(p.Windowed != FALSE) {}
+
+    [[nodiscard]] D3DDISPLAYMODEEX* get() { return windowed_ ? nullptr : &mode_; }
+
+private:
+    D3DDISPLAYMODEEX mode_;
+    bool windowed_;
+};
+
+} // namespace
+
+Result<DeviceFactory> DeviceFactory::open(const DeviceOptions& options) {
+    DeviceFactory factory;
+    factory.direct3d_.Attach(options.make_direct3d ? options.make_direct3d() : make_direct3d(options.api));
+    if (factory.direct3d_ == nullptr) {
+        return Error(Code::no_device, options.api == Api::ex ? "Direct3D 9Ex is not available"
+                                                             : "Direct3D 9 is not available");
+    }
+    factory.direct3d_.As(&factory.ex_);
+    factory.ordinal_ =
+        options.adapter < factory.direct3d_->GetAdapterCount() ? options.adapter : D3DADAPTER_DEFAULT;
+    factory.type_ = options.type;
+    factory.behavior_ = options.behavior;
+
+    D3DCAPS9 caps{};
+    if (const HRESULT result = factory.direct3d_->GetDeviceCaps(factory.ordinal_, options.type, &caps);
+        FAILED(result)) {
+        return Error(Code::no_device, "There is no Direct3D 9 adapter", result);
+    }
+    constexpr DWORD any_processing = D3DCREATE_HARDWARE_VERTEXPROCESSING |
+                                     D3DCREATE_SOFTWARE_VERTEXPROCESSING | D3DCREATE_MIXED_VERTEXPROCESSING;
+    if ((options.behavior & any_processing) == 0) {
+        const bool in_hardware = (caps.DevCaps & D3DDEVCAPS_HWTRANSFORMANDLIGHT) != 0;
+        factory.behavior_ |=
+            in_hardware ? D3DCREATE_HARDWARE_VERTEXPROCESSING : D3DCREATE_SOFTWARE_VERTEXPROCESSING;
+    }
+    return factory;
+}
+
+HRESULT DeviceFactory::create(D3DPRESENT_PARAMETERS parameters, ComPtr<IDirect3DDevice9>& device) const {
+    HWND focus = GetAncestor(parameters.hDeviceWindow, GA_ROOT);
+    if (ex_ == nullptr) {
+        return direct3d_->CreateDevice(ordinal_, type_, focus, behavior_, &parameters, &device);
+    }
+    IDirect3DDevice9Ex* made = nullptr;
+    const HRESULT result = ex_->CreateDeviceEx(ordinal_, type_, focus, behavior_, &parameters,
+                                               FullScreenMode(parameters).get(), &made);
+    device.Attach(made);
+    return result;
+}
+
+HRESULT reset_device(IDirect3DDevice9& device, IDirect3DDevice9Ex* ex, D3DPRESENT_PARAMETERS parameters) {
+    return ex != nullptr ? ex->ResetEx(&parameters, FullScreenMode(parameters).get())
+                         : device.Reset(&parameters);
+}
+
+} // namespace losable::d3d9

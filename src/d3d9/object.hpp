@@ -1,0 +1,58 @@
+#pragma once
+
+#include "d3d9/description.hpp"
+
+#include <losable/result.hpp>
+
+namespace losable::d3d9 {
+
+/// One level of a 2D or cube texture, or the object itself if it is a surface. Null if there is none.
+[[nodiscard]] ComPtr<IDirect3DSurface9> surface_of(IDirect3DResource9& object, Kind kind, UINT level,
+                                                   UINT face);
+
+/// A texture, surface or buffer with its description, reached in one way whatever its kind.
+/// Regions are exact, and contents are packed as Layout describes.
+class Object {
+public:
+    Status create(IDirect3DDevice9& device, const Description& description);
+    void adopt(ComPtr<IDirect3DResource9> object);
+    [[nodiscard]] ComPtr<IDirect3DResource9> release() { return std::move(object_); }
+
+    [[nodiscard]] IDirect3DResource9* get() const { return object_.Get(); }
+    [[nodiscard]] const Description& description() const { return description_; }
+    [[nodiscard]] Layout layout() const;
+    [[nodiscard]] ComPtr<IDirect3DSurface9> surface(UINT level = 0, UINT face = 0) const {
+        return surface_of(*object_.Get(), description_.kind, level, face);
+    }
+
+    [[nodiscard]] HRESULT lock(const Region& region, DWORD flags, Pixels& pixels) const {
+        if (!is_buffer(description_.kind)) {
+            return lock_image(region, flags, pixels);
+        }
+        void* data = nullptr;
+        const HRESULT result =
+            description_.kind == Kind::vertex_buffer
+                ? static_cast<IDirect3DVertexBuffer9*>(get())->Lock(region.x, region.width, &data, flags)
+                : static_cast<IDirect3DIndexBuffer9*>(get())->Lock(region.x, region.width, &data, flags);
+        pixels = {SUCCEEDED(result) ? static_cast<std::byte*>(data) : nullptr, {region.width, region.width}};
+        return result;
+    }
+    void unlock(const Region& region) const;
+
+    /// These lock, copy and unlock. A source without data stands for zeros.
+    Status write(const Region& region, ConstPixels pixels, DWORD flags = 0) const;
+    Status write_all(const std::byte* contents) const;
+    Status read(const Region& region, Pixels pixels) const;
+
+private:
+    [[nodiscard]] HRESULT lock_image(const Region& region, DWORD flags, Pixels& pixels) const;
+    Status lock_checked(const Region& region, DWORD flags, Pixels& pixels) const;
+
+    ComPtr<IDirect3DResource9> object_;
+    Description description_;
+    BlockShape block_;
+};
+
+[[nodiscard]] RECT rectangle_of(const Region& region);
+
+} // namespace losable::d3d9

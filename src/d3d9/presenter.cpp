@@ -1,0 +1,173 @@
+#include "d3d9/presenter.hpp"
+
+#include "d3d9/runtime.hpp"
+
+namespace losable::d3d9 {
+
+void Presenter::start(HWND window, const Presentation& presentation) {
+    window_ = window;
+    requested_ = wanted_ = presentation;
+    if (const Size client = client_size(window); !client.empty()) {
+        answered_size_ = client;
+    }
+}
+
+void Presenter::follow(HWND window, const D3DPRESENT_PARAMETERS& parameters) {
+    const D3DPRESENT_PARAMETERS& p = parameters;
+    const Size size{p.BackBufferWidth, p.BackBufferHeight};
+    const Presentation presentation{.size = p.Windowed && size != client_size(window) ? size : Size{},
+                                    .full_screen = !p.Windowed,
+                                    .full_screen_size = p.Windowed ? Size{} : size,
+                                    .refresh_rate = p.FullScreen_RefreshRateInHz,
+                                    .format = p.BackBufferFormat,
+                                    .depth_format =
+                                        p.EnableAutoDepthStencil ? p.AutoDepthStencilFormat : D3DFMT_UNKNOWN,
+                                    .multisample = p.MultiSampleType,
+                                    .multisample_quality = p.MultiSampleQuality,
+                                    .back_buffers = p.BackBufferCount,
+                                    .swap_effect = p.SwapEffect,
+                                    .interval = p.PresentationInterval,
+                                    .flags = p.Flags};
+    const std::lock_guard lock(mutex_);
+    const Presentation pending = requested_;
+    start(window, presentation);
+    if (has_request_) {
+        requested_ = pending;
+    }
+    in_force_ = {presentation, parameters};
+}
+
+Presentation Presenter::requested() const {
+    const std::lock_guard lock(mutex_);
+    return requested_;
+}
+
+Status Presenter::accept_request(const Adapter& adapter) {
+    if (!has_request_ || !has_request_.exchange(false)) {
+        return {};
+    }
+    const Presentation asked = requested();
+    if (!in_force_ || !in_force_->presentation.full_screen || desktop_.Width == 0) {
+        read_desktop(adapter);
+    }
+    const auto complaint = find_bad_parameter(adapter, plan_for(asked).parameters);
+    if (!complaint) {
+        wanted_ = asked;
+        return {};
+    }
+    const std::lock_guard lock(mutex_);
+    requested_ = has_request_ ? requested_ : wanted_;
+    return Error(Code::bad_parameters, *complaint + ", so the last good parameters stay in force");
+}
+
+bool Presenter::wants_change() const {
+    if (!in_force_ || wanted_ != in_force_->presentation) {
+        return true;
+    }
+    return !wanted_.full_screen && wanted_.size.empty() && client_size(window_) != answered_size_;
+}
+
+bool Presenter::has_area() const {
+    // A full-screen device's window may be any size, but not minimised.
+    return wanted_.full_screen ? !IsIconic(window_) : !client_size(window_).empty();
+}
+
+void Presenter::read_desktop(const Adapter& adapter) {
+    adapter.direct3d->GetAdapterDisplayMode(adapter.ordinal, &desktop_);
+}
+
+Presenter::Plan Presenter::plan(const Adapter& adapter, bool mode_is_desktop) {
+    if (mode_is_desktop || desktop_.Width == 0) {
+        read_desktop(adapter);
+    }
+    return plan_for(wanted_);
+}
+
+Presenter::Plan Presenter::plan_for(const Presentation& presentation) const {
+    const Presentation& asked = presentation;
+    Size size = asked.full_screen ? asked.full_screen_size : asked.size;
+    if (size.empty() && asked.full_screen) {
+        size = {desktop_.Width, desktop_.Height};
+    } else if (size.empty()) {
+        // Until the frame is back, the window still has its full-screen size.
+        const Size client = frame_ ? Size{} : client_size(window_);
+        size = client.empty() ? answered_size_ : client;
+    }
+    const bool needs_format = asked.full_screen && asked.format == D3DFMT_UNKNOWN;
+    return {asked,
+            {.BackBufferWidth = size.width,
+             .BackBufferHeight = size.height,
+             .BackBufferFormat = needs_format ? desktop_.Format : asked.format,
+             .BackBufferCount = asked.back_buffers,
+             .MultiSampleType = asked.multisample,
+             .MultiSampleQuality = asked.multisample_quality,
+             .SwapEffect = asked.swap_effect,
+             .hDeviceWindow = window_,
+             .Windowed = !asked.full_screen,
+             .EnableAutoDepthStencil = asked.depth_format != D3DFMT_UNKNOWN,
+             .AutoDepthStencilFormat = asked.depth_format,
+             .Flags = asked.flags,
+             .FullScreen_RefreshRateInHz = asked.full_screen ? asked.refresh_rate : 0,
+             .PresentationInterval = asked.interval}};
+}
+
+std::optional<Presenter::Plan> Presenter::fallback(const Plan& failed) const {
+    const bool differs =
+        in_force_ && (in_force_->presentation != failed.presentation || in_force_->size() != failed.size());
+    return differs ? in_force_ : std::nullopt;
+}
+
+Presenter::Plan Presenter::safe_plan(const Plan& impossible) const {
+    Presentation safe = impossible.presentation;
+    safe.full_screen_size = {};
+    safe.refresh_rate = 0;
+    safe.format = D3DFMT_UNKNOWN;
+    return plan_for(safe);
+}
+
+void Presenter::prepare(const Plan& plan) {
+    if (!plan.presentation.full_screen || frame_ || (in_force_ && in_force_->presentation.full_screen)) {
+        return;
+    }
+    WindowFrame& frame = frame_.emplace();
+    frame.style = GetWindowLongW(window_, GWL_STYLE);
+    frame.extended_style = GetWindowLongW(window_, GWL_EXSTYLE);
+    frame.placement.length = sizeof frame.placement;
+    GetWindowPlacement(window_, &frame.placement);
+    GetWindowRect(window_, &frame.bounds);
+    // A title bar would stay clickable, though unseen, and offset the mouse.
+    SetWindowLongW(window_, GWL_STYLE, static_cast<LONG>((frame.style & ~WS_OVERLAPPEDWINDOW) | WS_POPUP));
+}
+
+void Presenter::finish(const Plan& first, const Plan* done) {
+    if (done != nullptr) {
+        if (!first.presentation.full_screen && first.presentation.size.empty()) {
+            answered_size_ = first.size();
+        }
+        in_force_ = *done;
+        wanted_ = done->presentation;
+        const std::lock_guard lock(mutex_);
+        requested_ = has_request_ ? requested_ : wanted_;
+    }
+    if (!in_force_ || !in_force_->presentation.full_screen) {
+        restore_frame();
+    }
+}
+
+void Presenter::restore_frame() {
+    const std::optional<WindowFrame> frame = std::exchange(frame_, std::nullopt);
+    if (!frame) {
+        return;
+    }
+    // Direct3D leaves the window on top and at the screen's size.
+    SetWindowLongW(window_, GWL_STYLE, frame->style | WS_VISIBLE);
+    const RECT& bounds = frame->bounds;
+    SetWindowPos(window_, (frame->extended_style & WS_EX_TOPMOST) != 0 ? HWND_TOPMOST : HWND_NOTOPMOST,
+                 bounds.left, bounds.top, bounds.right - bounds.left, bounds.bottom - bounds.top,
+                 SWP_FRAMECHANGED | SWP_NOACTIVATE);
+    if (frame->placement.showCmd == SW_SHOWMAXIMIZED) {
+        SetWindowPlacement(window_, &frame->placement);
+    }
+}
+
+} // namespace losable::d3d9

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "d3d9/parameters.hpp"
+
+#include <losable/d3d9/device.hpp>
+
+#include <mutex>
+
+namespace losable::d3d9 {
+
+/// Keeps what the program asked for, what is in force, and the window's frame around full screen.
+/// Direct3D writes into its parameters, so each attempt gets a fresh copy from here.
+class Presenter {
+public:
+    /// One thing to try.
+    struct Plan {
+        Presentation presentation;
+        D3DPRESENT_PARAMETERS parameters{};
+
+        [[nodiscard]] Size size() const { return {parameters.BackBufferWidth, parameters.BackBufferHeight}; }
+    };
+
+    /// For a device that is still to be made.
+    void start(HWND window, const Presentation& presentation);
+    /// For parameters that the program put in force itself.
+    void follow(HWND window, const D3DPRESENT_PARAMETERS& parameters);
+
+    /// Any thread. `edit` changes the latest request.
+    template <class Edit>
+    void request(Edit edit) {
+        const std::lock_guard lock(mutex_);
+        edit(requested_);
+        has_request_ = true;
+    }
+    [[nodiscard]] Presentation requested() const;
+
+    /// Takes up the latest request. One that the adapter would refuse is dropped, and is the error.
+    Status accept_request(const Adapter& adapter);
+    [[nodiscard]] bool wants_change() const;
+    [[nodiscard]] bool has_area() const;
+    [[nodiscard]] HWND window() const { return window_; }
+
+    /// What the program wants. `mode_is_desktop` says that no full-screen device has changed the mode.
+    [[nodiscard]] Plan plan(const Adapter& adapter, bool mode_is_desktop);
+    /// What to try after `failed`: the last good plan, if that differs.
+    [[nodiscard]] std::optional<Plan> fallback(const Plan& failed) const;
+    /// A plan for when the display no longer has the mode in force.
+    [[nodiscard]] Plan safe_plan(const Plan& impossible) const;
+
+    /// This pair surrounds a Reset or CreateDevice. `done` is null if every plan failed.
+    void prepare(const Plan& plan);
+    void finish(const Plan& first, const Plan* done);
+
+private:
+    /// How the window looked before full screen.
+    struct WindowFrame {
+        LONG style = 0;
+        LONG extended_style = 0;
+        WINDOWPLACEMENT placement{};
+        RECT bounds{};
+    };
+
+    [[nodiscard]] Plan plan_for(const Presentation& presentation) const;
+    void read_desktop(const Adapter& adapter);
+    void restore_frame();
+
+    mutable std::mutex mutex_;
+    Presentation requested_;
+    std::atomic<bool> has_request_{false};
+
+    HWND window_ = nullptr;
+    Presentation wanted_;
+    std::optional<Plan> in_force_;
+    /// The client size at the last plan, so that a refused size is not tried every frame.
+    Size answered_size_{1, 1};
+    D3DDISPLAYMODE desktop_{};
+    std::optional<WindowFrame> frame_;
+};
+
+} // namespace losable::d3d9

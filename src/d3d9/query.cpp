@@ -1,0 +1,83 @@
+#include <losable/d3d9/objects.hpp>
+
+#include "d3d9/object_resource.hpp"
+
+namespace losable::d3d9 {
+namespace {
+
+class QueryResource : public ObjectResource<IDirect3DQuery9> {
+public:
+    explicit QueryResource(D3DQUERYTYPE type)
+        : ObjectResource(Kind::query, Recovery::reset, Timing::on_demand), type_(type) {}
+
+    void issue(DWORD flags) {
+        if (!registry().can_call_device()) {
+            return;
+        }
+        const bool issued = registry().object_of(*this) != nullptr && SUCCEEDED(object_->Issue(flags));
+        if (flags == D3DISSUE_BEGIN) {
+            phase_ = issued ? Phase::begun : Phase::broken;
+        } else {
+            phase_ = issued && phase_ != Phase::broken ? Phase::awaited : Phase::idle;
+        }
+    }
+
+    QueryState poll(void* data, DWORD size) {
+        if (!registry().can_call_device() || phase_ != Phase::awaited) {
+            return QueryState::lost;
+        }
+        // 9Ex reports a loss through GetData; asking it directly is too slow for a polling loop.
+        const bool gone =
+            backend().supervisor().fault_pending() || (!backend().runtime.is_ex() && backend().is_gone());
+        const HRESULT result = gone ? D3DERR_DEVICELOST : object_->GetData(data, size, D3DGETDATA_FLUSH);
+        if (SUCCEEDED(result)) {
+            return result == S_OK ? QueryState::ready : QueryState::pending;
+        }
+        phase_ = Phase::idle;
+        if (!gone) {
+            (void)backend().observe("GetData", result);
+            registry().release_now(*this); // One that has returned an error must be made again.
+        }
+        return QueryState::lost;
+    }
+
+private:
+    /// A broken one began on an object that is gone, and would answer for only a part of its span.
+    enum class Phase : std::uint8_t { idle, begun, broken, awaited };
+
+    void on_lost(Recovery kind) override {
+        phase_ = phase_ == Phase::begun || phase_ == Phase::broken ? Phase::broken : Phase::idle;
+        ObjectResource::on_lost(kind);
+    }
+
+    Status on_reset(Recovery /*kind*/) override {
+        return made("CreateQuery", backend().device().CreateQuery(type_, &object_));
+    }
+
+    const D3DQUERYTYPE type_;
+    Phase phase_ = Phase::idle;
+};
+
+} // namespace
+
+Result<Query> Query::create(Context& device, const Label& label, D3DQUERYTYPE type) {
+    return core::make_as<Query, QueryResource>(device, label, type);
+}
+
+void Query::begin() {
+    if (*this) {
+        static_cast<QueryResource*>(resource())->issue(D3DISSUE_BEGIN);
+    }
+}
+
+void Query::end() {
+    if (*this) {
+        static_cast<QueryResource*>(resource())->issue(D3DISSUE_END);
+    }
+}
+
+QueryState Query::poll(void* data, DWORD size) {
+    return *this ? static_cast<QueryResource*>(resource())->poll(data, size) : QueryState::lost;
+}
+
+} // namespace losable::d3d9

@@ -1,0 +1,91 @@
+#include "d3d9/runtime.hpp"
+
+#include "d3d9/hresult.hpp"
+
+namespace losable::d3d9 {
+
+Size size_of(IDirect3DSurface9& surface) {
+    D3DSURFACE_DESC description{};
+    surface.GetDesc(&description);
+    return {description.Width, description.Height};
+}
+
+Size client_size(HWND window) {
+    RECT client{};
+    if (IsIconic(GetAncestor(window, GA_ROOT)) || !GetClientRect(window, &client)) {
+        return {};
+    }
+    return {static_cast<std::uint32_t>(client.right), static_cast<std::uint32_t>(client.bottom)};
+}
+
+Status Runtime::attach(IDirect3DDevice9& device) {
+    detach();
+    device_ = &device;
+    device_.As(&ex_);
+    is_ex_ = ex_ != nullptr;
+    Status status = check("GetDirect3D", device.GetDirect3D(&direct3d_));
+    status = status ? check("GetDeviceCaps", device.GetDeviceCaps(&caps_)) : status;
+    status = status ? check("GetCreationParameters", device.GetCreationParameters(&creation_)) : status;
+    status = status ? read_swap_chain(false) : status;
+    if (!status) {
+        detach();
+    }
+    return status;
+}
+
+void Runtime::detach() {
+    ex_.Reset();
+    device_.Reset();
+    direct3d_.Reset();
+    back_buffer_ = automatic_depth_ = nullptr;
+    reset_failed = false;
+}
+
+Status Runtime::read_swap_chain(bool is_fresh) {
+    reset_failed = false;
+    back_buffer_ = automatic_depth_ = nullptr;
+    ComPtr<IDirect3DSwapChain9> chain;
+    if (Status status = check("GetSwapChain", device_->GetSwapChain(0, &chain)); !status) {
+        return status;
+    }
+    chain->GetPresentParameters(&parameters_);
+    expect(is_ex_, {parameters_.BackBufferWidth, parameters_.BackBufferHeight});
+    ComPtr<IDirect3DSurface9> surface;
+    chain->GetBackBuffer(0, D3DBACKBUFFER_TYPE_MONO, &surface);
+    back_buffer_ = surface.Get();
+    if (parameters_.EnableAutoDepthStencil) {
+        device_->GetDepthStencilSurface(surface.ReleaseAndGetAddressOf());
+        automatic_depth_ = surface.Get();
+    }
+    automatic_depth_is_certain_ = is_fresh;
+    return {};
+}
+
+Adapter Runtime::adapter() const {
+    return {direct3d_.Get(), creation_.AdapterOrdinal, creation_.DeviceType, is_ex_};
+}
+
+const char* Runtime::held_implicit_surface() const {
+    ComPtr<IDirect3DSurface9> surface;
+    if (SUCCEEDED(device_->GetBackBuffer(0, 0, D3DBACKBUFFER_TYPE_MONO, &surface)) &&
+        surface.Detach()->Release() != 0) {
+        return "the back buffer (from GetBackBuffer or GetRenderTarget)";
+    }
+    if (automatic_depth_is_certain_ && SUCCEEDED(device_->GetDepthStencilSurface(&surface)) &&
+        surface.Get() == automatic_depth_ && surface.Detach()->Release() != 0) {
+        return "the automatic depth buffer (from GetDepthStencilSurface)";
+    }
+    return nullptr;
+}
+
+Size Runtime::back_buffer_size() const {
+    const std::uint64_t packed = packed_size_;
+    return {static_cast<std::uint32_t>(packed >> 32), static_cast<std::uint32_t>(packed)};
+}
+
+void Runtime::expect(bool is_ex, Size back_buffer) {
+    is_ex_ = is_ex;
+    packed_size_ = std::uint64_t{back_buffer.width} << 32 | back_buffer.height;
+}
+
+} // namespace losable::d3d9

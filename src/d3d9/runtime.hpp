@@ -1,0 +1,66 @@
+#pragma once
+
+#include "d3d9/com.hpp"
+#include "d3d9/parameters.hpp"
+
+#include <losable/layout.hpp>
+#include <losable/result.hpp>
+
+#include <atomic>
+
+namespace losable::d3d9 {
+
+/// The current device, and what is known about it without asking. The device's thread, except where
+/// a member says otherwise.
+class Runtime {
+public:
+    /// Adds a reference.
+    Status attach(IDirect3DDevice9& device);
+    void detach();
+    /// Reads what a successful Reset changed. `is_fresh` says that nothing has been bound since.
+    Status read_swap_chain(bool is_fresh);
+
+    [[nodiscard]] IDirect3DDevice9* device() const { return device_.Get(); }
+    /// Null on a plain device.
+    [[nodiscard]] IDirect3DDevice9Ex* ex() const { return ex_.Get(); }
+    [[nodiscard]] Adapter adapter() const;
+    [[nodiscard]] const D3DCAPS9& caps() const { return caps_; }
+    [[nodiscard]] const D3DDEVICE_CREATION_PARAMETERS& creation() const { return creation_; }
+    [[nodiscard]] const D3DPRESENT_PARAMETERS& parameters() const { return parameters_; }
+    [[nodiscard]] bool is_pure() const { return (creation_.BehaviorFlags & D3DCREATE_PUREDEVICE) != 0; }
+
+    /// Identities only: these hold no reference, and a Reset ends them.
+    [[nodiscard]] IDirect3DSurface9* back_buffer() const { return back_buffer_; }
+    [[nodiscard]] const void* automatic_depth() const { return automatic_depth_; }
+    /// Names an implicit surface that the program still references, or gives null.
+    [[nodiscard]] const char* held_implicit_surface() const;
+
+    /// Any thread.
+    [[nodiscard]] bool is_ex() const { return is_ex_; }
+    [[nodiscard]] Size back_buffer_size() const;
+    /// What to answer until there is a device.
+    void expect(bool is_ex, Size back_buffer);
+
+    /// After a failed Reset only Reset, TestCooperativeLevel and Release are legal.
+    bool reset_failed = false;
+
+private:
+    ComPtr<IDirect3D9> direct3d_;
+    ComPtr<IDirect3DDevice9> device_;
+    ComPtr<IDirect3DDevice9Ex> ex_;
+    D3DCAPS9 caps_{};
+    D3DDEVICE_CREATION_PARAMETERS creation_{};
+    D3DPRESENT_PARAMETERS parameters_{};
+    IDirect3DSurface9* back_buffer_ = nullptr;
+    IDirect3DSurface9* automatic_depth_ = nullptr;
+    /// An adopted device may have had another depth surface bound.
+    bool automatic_depth_is_certain_ = false;
+    std::atomic<bool> is_ex_{false};
+    std::atomic<std::uint64_t> packed_size_{0};
+};
+
+[[nodiscard]] Size size_of(IDirect3DSurface9& surface);
+/// Empty while the window is minimised.
+[[nodiscard]] Size client_size(HWND window);
+
+} // namespace losable::d3d9

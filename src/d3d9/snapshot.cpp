@@ -1,0 +1,242 @@
+#include "d3d9/snapshot.hpp"
+
+#include "core/registry.hpp"
+#include "d3d9/description.hpp"
+#include "d3d9/object.hpp"
+
+#include <algorithm>
+
+namespace losable::d3d9 {
+namespace {
+
+using Role = Binding::Role;
+using Part = Binding::Part;
+
+template <class Interface>
+ComPtr<Interface> container_of(IDirect3DSurface9& surface) {
+    ComPtr<Interface> container;
+    surface.GetContainer(__uuidof(Interface), reinterpret_cast<void**>(container.GetAddressOf()));
+    return container;
+}
+
+/// Finds out which texture level or swap chain a bound target belongs to.
+void locate_target(Binding& binding, IDirect3DSurface9& surface) {
+    if (const auto chain = container_of<IDirect3DSwapChain9>(surface)) {
+        binding.container = chain.Get();
+        binding.part = Part::back_buffer;
+        return;
+    }
+    const auto texture = container_of<IDirect3DBaseTexture9>(surface);
+    if (texture == nullptr) {
+        return;
+    }
+    const bool is_cube = texture->GetType() == D3DRTYPE_CUBETEXTURE;
+    binding.container = texture.Get();
+    binding.part = is_cube ? Part::cube_level : Part::texture_level;
+    for (UINT face = 0; face < (is_cube ? 6U : 1U); ++face) {
+        for (UINT level = 0; level < texture->GetLevelCount(); ++level) {
+            if (surface_of(*texture.Get(), is_cube ? Kind::cube_texture : Kind::texture, level, face).Get() ==
+                &surface) {
+                binding.level = level;
+                binding.face = face;
+                return;
+            }
+        }
+    }
+}
+
+} // namespace
+
+void SnapshotIndex::release(const void* object, Resource& owner, Tether& tether) {
+    const auto holders = held_.extract(object);
+    if (holders.empty()) {
+        return;
+    }
+    if (!tether) {
+        tether = std::make_shared<Resource*>(&owner);
+    }
+    for (Binding* binding : holders.mapped()) {
+        binding->role = Role::resource;
+        binding->resource = tether;
+        binding->held.Reset();
+    }
+}
+
+void SnapshotIndex::drop_doomed(Recovery kind) {
+    std::erase_if(held_, [kind](const auto& holders) {
+        const bool doomed = kind == Recovery::new_device ||
+                            (kind == Recovery::reset && (*holders.second.begin())->lost_by_reset);
+        if (doomed) {
+            for (Binding* binding : holders.second) {
+                binding->role = Role::implicit;
+                binding->held.Reset();
+            }
+        }
+        return doomed;
+    });
+}
+
+Snapshot::~Snapshot() {
+    for (Binding& binding : bindings_) {
+        clear(binding);
+    }
+}
+
+void Snapshot::clear(Binding& binding) {
+    if (binding.role == Role::object) {
+        const auto holders = index_.held_.find(binding.container);
+        holders->second.erase(&binding);
+        if (holders->second.empty()) {
+            index_.held_.erase(holders);
+        }
+    }
+    binding = {};
+}
+
+bool Snapshot::read(bool with_targets) {
+    const D3DVIEWPORT9 viewport = state_.viewport;
+    const RECT scissor = state_.scissor;
+    if (runtime_.is_pure() || !read_state(*runtime_.device(), runtime_.caps(), state_)) {
+        return false;
+    }
+    if (const Binding& target = bindings_[slot::targets];
+        target.role == Role::resource && is_vacant(slot::targets, state_.objects[slot::targets])) {
+        // These belong to the target that is awaited, not to its stand-in.
+        state_.viewport = viewport;
+        state_.scissor = scissor;
+    } else if (IUnknown* bound = state_.objects[slot::targets]) {
+        target_size_ = size_of(*static_cast<IDirect3DSurface9*>(bound));
+    }
+    for (UINT index = 0; index < slot::count; ++index) {
+        Binding& binding = bindings_[index];
+        IUnknown* const object = state_.objects[index];
+        const bool released = binding.role == Role::resource || binding.role == Role::implicit;
+        const bool unchanged = object != nullptr && object == binding.identity;
+        if (with_targets && released &&
+            (unchanged || (binding.role == Role::resource && is_vacant(index, object)))) {
+            continue;
+        }
+        clear(binding);
+        if (index <= slot::depth &&
+            (!with_targets || (object != nullptr &&
+                               (object == runtime_.back_buffer() || object == runtime_.automatic_depth())))) {
+            binding.role = Role::implicit;
+        } else if (object != nullptr) {
+            hold(index, *object);
+        }
+    }
+    return true;
+}
+
+void Snapshot::hold(UINT index, IUnknown& object) {
+    Binding& binding = bindings_[index];
+    binding.role = Role::object;
+    binding.identity = binding.container = &object;
+    binding.held = &object;
+    if (index <= slot::depth) {
+        locate_target(binding, static_cast<IDirect3DSurface9&>(object));
+    }
+    // Asked now, since it may not be after a failed Reset.
+    binding.lost_by_reset =
+        index <= slot::indices && blocks_reset(description_of(static_cast<IDirect3DResource9&>(object)));
+    index_.held_[binding.container].insert(&binding);
+}
+
+bool Snapshot::is_vacant(UINT index, const IUnknown* object) const {
+    return object == nullptr || (index == slot::targets && object == runtime_.back_buffer());
+}
+
+void Snapshot::apply_values() {
+    IDirect3DDevice9& device = *runtime_.device();
+    const auto current = std::make_unique<DeviceState>();
+    const bool knows_current = read_state(device, runtime_.caps(), *current);
+    const auto wanted = std::make_unique<DeviceState>(state_);
+    for (UINT index = 0; index < slot::count; ++index) {
+        const Binding& binding = bindings_[index];
+        const bool stays = binding.role == Role::implicit && index <= slot::depth;
+        wanted->objects[index] = stays ? current->objects[index] : binding.held.Get();
+    }
+    if (bindings_[slot::declaration].role == Role::resource) {
+        wanted->fvf = 0;
+    }
+    if (bindings_[slot::targets].role == Role::resource) {
+        wanted->objects[slot::targets] = runtime_.back_buffer();
+        wanted->viewport = {};
+    } else {
+        fit_viewport(*wanted, wanted->objects[slot::targets]);
+    }
+    apply_state(device, runtime_.caps(), *wanted, knows_current ? current.get() : nullptr);
+}
+
+bool Snapshot::bind_resources(bool once) {
+    IDirect3DDevice9& device = *runtime_.device();
+    bool complete = true;
+    for (UINT index = 0; index < slot::count; ++index) {
+        Binding& binding = bindings_[index];
+        const Tether tether = binding.role == Role::resource ? binding.resource.lock() : nullptr;
+        if (tether && is_vacant(index, bound_object(device, index))) {
+            IUnknown* const object = successor(binding, **tether);
+            if (object == nullptr) {
+                binding.identity = nullptr; // Its address may be another object's by the next read.
+                complete = false;
+                continue;
+            }
+            bind_object(device, state_, index, object);
+            if (index == slot::targets) {
+                fit_viewport(state_, object);
+                device.SetViewport(&state_.viewport);
+                device.SetScissorRect(&state_.scissor);
+            }
+        }
+        if (once && binding.role == Role::resource) {
+            clear(binding);
+        }
+    }
+    return complete;
+}
+
+IUnknown* Snapshot::successor(const Binding& binding, Resource& resource) const {
+    void* const object = core::entry_of(resource).registry->object_of(resource);
+    if (object == nullptr || binding.part == Part::whole) {
+        return static_cast<IUnknown*>(object);
+    }
+    ComPtr<IDirect3DSurface9> surface;
+    if (binding.part == Part::back_buffer) {
+        static_cast<IDirect3DSwapChain9*>(object)->GetBackBuffer(0, D3DBACKBUFFER_TYPE_MONO, &surface);
+    } else {
+        const Kind kind = binding.part == Part::cube_level ? Kind::cube_texture : Kind::texture;
+        surface = surface_of(*static_cast<IDirect3DResource9*>(object), kind, binding.level, binding.face);
+    }
+    return surface.Get();
+}
+
+void Snapshot::keep_only_waiting() {
+    for (Binding& binding : bindings_) {
+        if (binding.role != Role::resource) {
+            clear(binding);
+        }
+    }
+}
+
+/// A viewport that covered its target covers the resized one; any other is cut to fit.
+void Snapshot::fit_viewport(DeviceState& state, IUnknown* target) const {
+    const Size size = target != nullptr ? size_of(*static_cast<IDirect3DSurface9*>(target)) : target_size_;
+    if (size == target_size_) {
+        return;
+    }
+    D3DVIEWPORT9& view = state.viewport;
+    const bool covered = view.X == 0 && view.Y == 0 && Size{view.Width, view.Height} == target_size_;
+    view.X = std::min<DWORD>(view.X, size.width - 1);
+    view.Y = std::min<DWORD>(view.Y, size.height - 1);
+    view.Width = covered ? size.width : std::min<DWORD>(view.Width, size.width - view.X);
+    view.Height = covered ? size.height : std::min<DWORD>(view.Height, size.height - view.Y);
+
+    const auto all_of = [](Size area) {
+        return RECT{0, 0, static_cast<LONG>(area.width), static_cast<LONG>(area.height)};
+    };
+    if (const RECT old = all_of(target_size_); EqualRect(&state.scissor, &old)) {
+        state.scissor = all_of(size);
+    }
+}
+
+} // namespace losable::d3d9

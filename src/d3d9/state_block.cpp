@@ -1,0 +1,99 @@
+#include <losable/d3d9/objects.hpp>
+
+#include "d3d9/object_resource.hpp"
+#include "d3d9/state_scope.hpp"
+
+namespace losable::d3d9 {
+namespace {
+
+/// It comes back last: while it records, nothing else could borrow the device's state to come back.
+class StateBlockResource : public ObjectResource<IDirect3DStateBlock9> {
+public:
+    StateBlockResource(Callback<IDirect3DDevice9&> set_states, D3DSTATEBLOCKTYPE type)
+        : ObjectResource(Kind::state_block, Recovery::reset, Timing::last, true),
+          set_states_(std::move(set_states)), type_(type) {}
+
+    Status capture() {
+        Status status = keep_present_state();
+        return status ? check("Capture", object_->Capture()) : status;
+    }
+
+private:
+    Status on_reset(Recovery /*kind*/) override {
+        made_for_ = backend().runtime.back_buffer_size();
+        if (!captured_) {
+            const Status status = set_states_ ? Status() : keep_present_state();
+            return status ? make() : status;
+        }
+        // The block takes its values from the device, so the device has to have them for a moment.
+        const StateScope scope(backend().runtime);
+        if (!scope.status()) {
+            return scope.status();
+        }
+        captured_->apply_values();
+        captured_->bind_resources(false); // A missing one fails this restore by itself.
+        const Status status = make();
+        return status && set_states_ ? check("Capture", object_->Capture()) : status;
+    }
+
+    /// It may name a target that follows the window, which has been made anew.
+    [[nodiscard]] bool is_stale() const override { return made_for_ != backend().runtime.back_buffer_size(); }
+
+    Status make() {
+        IDirect3DDevice9& device = backend().device();
+        if (!set_states_) {
+            return made("CreateStateBlock", device.CreateStateBlock(type_, &object_));
+        }
+        if (Status status = check("BeginStateBlock", device.BeginStateBlock()); !status) {
+            return status;
+        }
+        const Status recorded = set_states_(device);
+        const Status ended = made("EndStateBlock", device.EndStateBlock(&object_));
+        return recorded ? ended : recorded;
+    }
+
+    Status keep_present_state() {
+        auto snapshot = std::make_unique<Snapshot>(backend().runtime, backend().snapshots);
+        if (!snapshot->read(false)) {
+            return Error(Code::invalid_call,
+                         "The device will not tell its state, so a captured block could not come "
+                         "back; use StateBlock::record");
+        }
+        captured_ = std::move(snapshot);
+        return {};
+    }
+
+    const Callback<IDirect3DDevice9&> set_states_;
+    const D3DSTATEBLOCKTYPE type_;
+    std::unique_ptr<Snapshot> captured_;
+    Size made_for_;
+};
+
+} // namespace
+
+Result<StateBlock> StateBlock::record(Context& device, const Label& label,
+                                      Callback<IDirect3DDevice9&> set_states) {
+    if (!set_states) {
+        return Error(Code::invalid_argument, "There is no callback to record");
+    }
+    return core::make_as<StateBlock, StateBlockResource>(device, label, std::move(set_states), D3DSBT_ALL);
+}
+
+Result<StateBlock> StateBlock::create(Context& device, const Label& label, D3DSTATEBLOCKTYPE type) {
+    if (type < D3DSBT_ALL || type > D3DSBT_VERTEXSTATE) {
+        return Error(Code::invalid_argument, "That is no type of state block");
+    }
+    return core::make_as<StateBlock, StateBlockResource>(device, label, Callback<IDirect3DDevice9&>(), type);
+}
+
+Status StateBlock::capture() {
+    const Status status = restore();
+    return status ? static_cast<StateBlockResource*>(resource())->capture() : status;
+}
+
+Status StateBlock::apply() const {
+    IDirect3DStateBlock9* const block = get();
+    return block != nullptr ? check("Apply", block->Apply()) : restore();
+}
+
+} // namespace losable::d3d9

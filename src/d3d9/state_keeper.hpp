@@ -1,0 +1,69 @@
+#pragma once
+
+#include "core/registry.hpp"
+#include "d3d9/snapshot.hpp"
+
+#include <losable/contents.hpp>
+
+#include <mutex>
+#include <optional>
+#include <vector>
+
+namespace losable::d3d9 {
+
+/// Carries the device's state across a recovery.
+class StateKeeper {
+public:
+    StateKeeper(core::Registry& registry, const Runtime& runtime, SnapshotIndex& index)
+        : registry_(registry), runtime_(runtime), index_(index) {}
+
+    void configure(bool restores, Callback<IDirect3DDevice9&> on_state_lost);
+
+    /// Reads the state. Repeats pick up what the program set while the device was lost, until freeze().
+    void capture();
+    /// A Reset is about to be tried, which clears the state even if it fails.
+    void freeze() { frozen_ = true; }
+    /// Runs before the program's hooks, so that what they set wins.
+    void restore_values();
+    /// Runs after them, since a bound target's Redraw callback may need them.
+    void restore_bindings();
+    /// The device has held, so the captured values are no longer needed.
+    void finish();
+    void each_frame();
+    void close() { snapshot_.reset(); }
+
+    /// Any thread.
+    Status set_cursor(Size size, Bytes pixels, POINT hot_spot);
+    void set_gamma_ramp(const D3DGAMMARAMP& ramp);
+
+private:
+    struct Cursor {
+        Size size;
+        std::vector<std::byte> pixels;
+        POINT hot_spot{};
+    };
+
+    void request_extras();
+    void apply_extras();
+    Status apply_cursor(const Cursor& cursor);
+
+    core::Registry& registry_;
+    const Runtime& runtime_;
+    SnapshotIndex& index_;
+    bool restores_ = false;
+    Callback<IDirect3DDevice9&> on_state_lost_;
+
+    /// Between recoveries it holds only bindings whose resources have not come back yet.
+    std::unique_ptr<Snapshot> snapshot_;
+    bool has_values_ = false;
+    bool unreadable_ = false;
+    bool frozen_ = false;
+    BOOL cursor_shown_ = FALSE;
+
+    std::mutex mutex_;
+    std::optional<Cursor> cursor_;
+    std::optional<D3DGAMMARAMP> gamma_ramp_;
+    std::atomic<bool> extras_due_{false};
+};
+
+} // namespace losable::d3d9

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "d3d9/device_state.hpp"
+#include "d3d9/runtime.hpp"
+
+#include <memory>
+
+namespace losable::d3d9 {
+
+/// Borrows the device: while this lives it has default state and an open scene, with target 0 and the
+/// depth buffer as they were. Afterwards its state, targets and scene are as they were found.
+class StateScope {
+public:
+    explicit StateScope(const Runtime& runtime);
+    ~StateScope();
+    StateScope(const StateScope&) = delete;
+    StateScope& operator=(const StateScope&) = delete;
+
+    /// After a failure the device is untouched, and must not be drawn on.
+    [[nodiscard]] const Status& status() const { return status_; }
+
+private:
+    void save_in_block();
+    void disable_lights();
+
+    ComPtr<IDirect3DDevice9> device_;
+    const D3DCAPS9& caps_;
+    Status status_;
+    std::unique_ptr<DeviceState> saved_ = std::make_unique<DeviceState>();
+    std::unique_ptr<DeviceState> scratch_ = std::make_unique<DeviceState>();
+    /// An object that is only bound would die when we unbind it.
+    std::array<ComPtr<IUnknown>, slot::count> held_;
+    /// For a device that will not tell its state.
+    ComPtr<IDirect3DStateBlock9> block_;
+    bool began_scene_ = false;
+};
+
+} // namespace losable::d3d9

@@ -1,0 +1,221 @@
+#include "d3d9/transfer.hpp"
+
+#include "core/pixels.hpp"
+#include "d3d9/hresult.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace losable::d3d9 {
+namespace {
+
+constexpr std::uint64_t max_staging_bytes = std::uint64_t{16} << 20;
+constexpr std::size_t max_staging_textures = 256;
+constexpr std::uint32_t max_idle_frames = 120;
+
+/// Locking a staging texture waits until its last upload has been read, so several take turns.
+std::size_t turns_for(std::uint64_t bytes) {
+    constexpr std::uint64_t in_flight = std::uint64_t{2} << 20;
+    return static_cast<std::size_t>(std::clamp<std::uint64_t>(in_flight / bytes, 2, 32));
+}
+
+void mark_all_dirty(const Object& texture) {
+    switch (texture.description().kind) {
+    case Kind::texture: static_cast<IDirect3DTexture9*>(texture.get())->AddDirtyRect(nullptr); break;
+    case Kind::volume_texture:
+        static_cast<IDirect3DVolumeTexture9*>(texture.get())->AddDirtyBox(nullptr);
+        break;
+    default:
+        for (UINT face = 0; face < 6; ++face) {
+            static_cast<IDirect3DCubeTexture9*>(texture.get())
+                ->AddDirtyRect(static_cast<D3DCUBEMAP_FACES>(face), nullptr);
+        }
+    }
+}
+
+IDirect3DBaseTexture9* as_texture(const Object& object) {
+    return static_cast<IDirect3DBaseTexture9*>(object.get());
+}
+
+/// A multisampled surface can be reached only by way of a plain one.
+Description without_multisampling(Description description) {
+    description.multisample = D3DMULTISAMPLE_NONE;
+    description.multisample_quality = 0;
+    return description;
+}
+
+} // namespace
+
+bool is_lockable(const Description& description) {
+    return description.pool != D3DPOOL_DEFAULT || is_buffer(description.kind) ||
+           description.kind == Kind::offscreen_surface || (description.usage & D3DUSAGE_DYNAMIC) != 0;
+}
+
+Status Transfer::fill(const Object& target, const std::byte* contents) {
+    const Description& description = target.description();
+    if (is_lockable(description)) {
+        return target.write_all(contents);
+    }
+    if (is_target(description) && contents == nullptr) {
+        return clear_target(target);
+    }
+    if (is_texture(description.kind)) {
+        return fill_texture(target, contents);
+    }
+    const Region all = target.layout().whole(0);
+    return upload(target, all, core::locate(target.layout(), contents, all), WriteMode::preserve);
+}
+
+Status Transfer::fill_texture(const Object& target, const std::byte* contents) {
+    const auto staging = staging_for(target.description());
+    Status status = staging ? (*staging)->write_all(contents) : staging.status();
+    if (status) {
+        mark_all_dirty(**staging);
+        status = check("UpdateTexture",
+                       runtime_.device()->UpdateTexture(as_texture(**staging), as_texture(target)));
+    }
+    return status;
+}
+
+Status Transfer::clear_target(const Object& target) {
+    return core::for_each_level(target.layout(), [&](const Region& region) {
+        return check("ColorFill", runtime_.device()->ColorFill(
+                                      target.surface(region.level, region.layer).Get(), nullptr, 0));
+    });
+}
+
+Status Transfer::upload(const Object& target, const Region& region, ConstPixels pixels, WriteMode mode) {
+    const Description& description = target.description();
+    if (is_lockable(description)) {
+        Status status = target.write(region, pixels, lock_flags(description, region, mode));
+        // Only the top level records what changed.
+        if (status && region.level != 0 && description.pool != D3DPOOL_DEFAULT) {
+            mark_all_dirty(target);
+        }
+        return status;
+    }
+    if (description.multisample == D3DMULTISAMPLE_NONE) {
+        Status status = upload_staged(target, region, pixels);
+        if (status && (description.usage & D3DUSAGE_AUTOGENMIPMAP) != 0) {
+            as_texture(target)->GenerateMipSubLevels();
+        }
+        return status;
+    }
+    Object plain;
+    Status status = plain.create(*runtime_.device(), without_multisampling(description));
+    status = status ? upload_staged(plain, region, pixels) : status;
+    if (!status) {
+        return status;
+    }
+    const RECT area = rectangle_of(region);
+    return check("StretchRect", runtime_.device()->StretchRect(plain.surface().Get(), &area,
+                                                               target.surface().Get(), &area, D3DTEXF_NONE));
+}
+
+Status Transfer::upload_staged(const Object& target, const Region& region, ConstPixels pixels) {
+    const Layout layout = target.layout();
+    Description shape = target.description();
+    shape.kind = Kind::texture;
+    Region source = region;
+    source.layer = 0;
+    // A region that ends inside a block is legal only at the edge of a level of that very size.
+    // Any other goes through a texture of about its own size.
+    if (region.width % layout.block.width == 0 && region.height % layout.block.height == 0) {
+        shape.width = std::min<UINT>(std::bit_ceil(region.width), shape.width);
+        shape.height = std::min<UINT>(std::bit_ceil(region.height), shape.height);
+        shape.levels = 1;
+        source.level = source.x = source.y = 0;
+    }
+    const auto staging = staging_for(shape);
+    if (Status status = staging ? (*staging)->write(source, pixels) : staging.status(); !status) {
+        return status;
+    }
+    const bool is_all = source == (*staging)->layout().whole(source.level);
+    const RECT area = rectangle_of(source);
+    const POINT corner{static_cast<LONG>(region.x), static_cast<LONG>(region.y)};
+    return check("UpdateSurface", runtime_.device()->UpdateSurface(
+                                      (*staging)->surface(source.level).Get(), is_all ? nullptr : &area,
+                                      target.surface(region.level, region.layer).Get(), &corner));
+}
+
+Status Transfer::read_back(const Object& source, std::byte* contents) {
+    IDirect3DDevice9& device = *runtime_.device();
+    const Description& description = source.description();
+    if (description.multisample != D3DMULTISAMPLE_NONE) {
+        Object plain;
+        Status status = plain.create(device, without_multisampling(description));
+        if (status) {
+            status = check("StretchRect", device.StretchRect(source.surface().Get(), nullptr,
+                                                             plain.surface().Get(), nullptr, D3DTEXF_NONE));
+        }
+        return status ? read_back(plain, contents) : status;
+    }
+    const Layout layout = source.layout();
+    return core::for_each_level(layout, [&](const Region& region) {
+        Object copy;
+        Status status = copy.create(device, {.kind = Kind::offscreen_surface,
+                                             .width = region.width,
+                                             .height = region.height,
+                                             .format = description.format,
+                                             .pool = D3DPOOL_SYSTEMMEM});
+        if (status) {
+            status = check("GetRenderTargetData",
+                           device.GetRenderTargetData(source.surface(region.level, region.layer).Get(),
+                                                      copy.surface().Get()));
+        }
+        return status ? copy.read(copy.layout().whole(0), core::locate(layout, contents, region)) : status;
+    });
+}
+
+Result<const Object*> Transfer::staging_for(Description shape) {
+    shape = {.kind = shape.kind,
+             .width = shape.width,
+             .height = shape.height,
+             .depth = shape.depth,
+             .levels = shape.levels,
+             .format = shape.format,
+             .pool = D3DPOOL_SYSTEMMEM};
+    const std::uint64_t bytes = layout_of(shape).bytes();
+    const auto matches = [&](const Staging& staging) { return staging.object.description() == shape; };
+    if (static_cast<std::size_t>(std::ranges::count_if(staging_, matches)) >= turns_for(bytes)) {
+        staging_.splice(staging_.end(), staging_, std::ranges::find_if(staging_, matches));
+    } else {
+        while (!staging_.empty() &&
+               (staging_bytes_ + bytes > max_staging_bytes || staging_.size() >= max_staging_textures)) {
+            // One that fits is better than a new one, when there is no room for both.
+            if (matches(staging_.front())) {
+                staging_.splice(staging_.end(), staging_, staging_.begin());
+                staging_.back().used_in_frame = frame_;
+                return &staging_.back().object;
+            }
+            drop_oldest();
+        }
+        Object object;
+        if (const Status status = object.create(*runtime_.device(), shape); !status) {
+            return status.error();
+        }
+        staging_.push_back({std::move(object), bytes});
+        staging_bytes_ += bytes;
+    }
+    staging_.back().used_in_frame = frame_;
+    return &staging_.back().object;
+}
+
+void Transfer::each_frame() {
+    ++frame_;
+    while (!staging_.empty() && frame_ - staging_.front().used_in_frame > max_idle_frames) {
+        drop_oldest();
+    }
+}
+
+void Transfer::drop_oldest() {
+    staging_bytes_ -= staging_.front().bytes;
+    staging_.pop_front();
+}
+
+void Transfer::clear() {
+    staging_.clear();
+    staging_bytes_ = 0;
+}
+
+} // namespace losable::d3d9

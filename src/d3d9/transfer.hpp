@@ -1,0 +1,66 @@
+#pragma once
+
+#include "d3d9/object.hpp"
+#include "d3d9/runtime.hpp"
+
+#include <losable/contents.hpp>
+
+#include <list>
+
+namespace losable::d3d9 {
+
+/// Whether the object can be locked, and so be written without a staging copy.
+[[nodiscard]] bool is_lockable(const Description& description);
+
+/// The D3DLOCK flags that `mode` allows for this write.
+[[nodiscard]] inline DWORD lock_flags(const Description& d, const Region& region, WriteMode mode) {
+    if ((d.usage & D3DUSAGE_DYNAMIC) == 0 || mode == WriteMode::preserve) {
+        return 0;
+    }
+    if (is_buffer(d.kind)) {
+        return mode == WriteMode::discard ? D3DLOCK_DISCARD : D3DLOCK_NOOVERWRITE;
+    }
+    // On a texture it takes no rectangle, and discards every level and face.
+    const bool is_everything = d.levels == 1 && d.kind != Kind::cube_texture && region.width == d.width &&
+                               region.height == d.height && region.depth == d.depth;
+    return mode == WriteMode::discard && is_everything ? D3DLOCK_DISCARD : 0;
+}
+
+/// Moves contents between memory and objects of any kind and pool.
+class Transfer {
+public:
+    explicit Transfer(const Runtime& runtime) : runtime_(runtime) {}
+
+    /// Replaces all of an object's contents; null stands for zeros.
+    Status fill(const Object& target, const std::byte* contents);
+    /// Not for a volume that cannot be locked.
+    Status upload(const Object& target, const Region& region, ConstPixels pixels, WriteMode mode);
+    /// Only for colour targets.
+    Status read_back(const Object& source, std::byte* contents);
+
+    /// Frees staging textures that have not been used for a while.
+    void each_frame();
+    void clear();
+
+private:
+    /// A system-memory texture that uploads go through. Making one costs more than filling it.
+    struct Staging {
+        Object object;
+        std::uint64_t bytes = 0;
+        std::uint32_t used_in_frame = 0;
+    };
+
+    Result<const Object*> staging_for(Description shape);
+    Status fill_texture(const Object& target, const std::byte* contents);
+    Status upload_staged(const Object& target, const Region& region, ConstPixels pixels);
+    Status clear_target(const Object& target);
+    void drop_oldest();
+
+    const Runtime& runtime_;
+    /// The least recently used first.
+    std::list<Staging> staging_;
+    std::uint64_t staging_bytes_ = 0;
+    std::uint32_t frame_ = 0;
+};
+
+} // namespace losable::d3d9

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "d3d9/description.hpp"
+#include "d3d9/runtime.hpp"
+
+#include <vector>
+
+namespace losable::d3d9 {
+
+/// Refuses what no Direct3D 9 device could make, in words. It calls no Direct3D, so any thread may.
+Status check_description(const Description& description, bool is_ex);
+
+/// Refuses what this device cannot make. The device's thread.
+class SupportCheck {
+public:
+    Status check(const Runtime& runtime, const Description& description);
+    void clear() { accepted_.clear(); }
+
+private:
+    /// Formats and usages that passed, without their sizes. Asking the adapter is slow.
+    std::vector<Description> accepted_;
+};
+
+} // namespace losable::d3d9
