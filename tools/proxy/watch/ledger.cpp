@@ -1,11 +1,13 @@
 #include "proxy/watch/ledger.hpp"
 
 #include <algorithm>
-#include <tuple>
 #include <utility>
 
 namespace losable::proxy {
 namespace {
+
+constexpr std::size_t most_holds = 64;
+constexpr std::size_t most_pairings = 16;
 
 /// The one element that passes, or null.
 template <class Element, class Test>
@@ -24,35 +26,47 @@ Element* only(std::vector<Element>& elements, Test test) {
 
 } // namespace
 
-void Ledger::Hold::match(std::uint32_t count) {
-    open -= count;
-    matched = static_cast<std::uint8_t>(std::min<std::uint32_t>(matched + count, trusted));
+Ledger::Pairing& Ledger::Hold::pairing_with(const void* release) {
+    if (const auto known = std::ranges::find(pairings, release, &Pairing::release); known != pairings.end()) {
+        return *known;
+    }
+    if (pairings.size() == most_pairings) {
+        pairings.pop_back();
+    }
+    return pairings.emplace_back(Pairing{release});
 }
 
-void Ledger::Hold::match_at(const void* caller) {
-    if (matched < trusted || usual_release == nullptr || caller == odd_release) {
-        usual_release = caller;
-        odd_release = nullptr;
-    } else if (caller != usual_release) {
-        odd_release = caller;
+bool Ledger::Hold::has_matched(const void* release) const {
+    const auto known = std::ranges::find(pairings, release, &Pairing::release);
+    return known != pairings.end() && known->matched != 0;
+}
+
+std::uint64_t Ledger::Hold::most(bool spare_balanced) const {
+    std::uint64_t spared = 0;
+    std::uint64_t unproven = 0;
+    for (const Pairing& pairing : pairings) {
+        // A Release that matched it just once may have been the owner's, ending a much older reference.
+        unproven += pairing.matched == 1 ? 1 : 0;
+        spared += pairing.matched > 1 && spare_balanced ? pairing.doubted : 0;
     }
-    match(1);
+    return open - std::min(open, spared) + unproven;
 }
 
 void Ledger::move_to(std::uint64_t frame) {
     if (frame == frame_) {
         return;
     }
-    const bool next = frame == frame_ + 1;
     for (Hold& hold : holds_) {
-        const std::uint32_t left = unmatched_ == 0 ? hold.fresh : 0;
-        hold.kept |= hold.recent != 0 || (!next && left != 0);
-        hold.recent = next ? left : 0;
-        hold.fresh = 0;
+        const std::uint32_t left = std::exchange(hold.fresh, 0);
+        hold.recent = unmatched_ == 0 && frame == frame_ + 1 ? left : 0;
+        for (std::size_t at = 0; left != 0 && at < unmatched_callers_.size(); ++at) {
+            hold.pairing_with(unmatched_callers_[at]).doubted += std::min(left, unmatched_);
+        }
     }
     frame_ = frame;
     fresh_ = 0;
     unmatched_ = 0;
+    unmatched_callers_.clear();
 }
 
 Ledger::Hold& Ledger::hold_for(const Site& site) {
@@ -62,13 +76,10 @@ Ledger::Hold& Ledger::hold_for(const Site& site) {
         }
     }
     if (holds_.size() == most_holds) {
-        // Forget the site that is least likely to hold anything.
-        const auto least = std::ranges::min_element(holds_, {}, [](const Hold& hold) {
-            return std::tuple(hold.open != 0, hold.kept, hold.matched < trusted, hold.open);
-        });
-        fresh_ -= least->fresh;
-        unmatched_ = std::min(unmatched_, fresh_);
-        holds_.erase(least);
+        const auto least_likely = std::ranges::min_element(
+            holds_, {}, [](const Hold& hold) { return std::pair(hold.open, hold.most(true)); });
+        fresh_ -= least_likely->fresh;
+        holds_.erase(least_likely);
     }
     return holds_.emplace_back(Hold{.site = site});
 }
@@ -87,7 +98,7 @@ Ledger::Hold* Ledger::fresh_hold_ended_at(const void* caller) {
         return hold;
     }
     if (Hold* hold =
-            only(holds_, [caller](const Hold& h) { return h.fresh != 0 && h.usual_release == caller; })) {
+            only(holds_, [caller](const Hold& h) { return h.fresh != 0 && h.has_matched(caller); })) {
         return hold;
     }
     const std::uintptr_t function = function_of(caller);
@@ -99,19 +110,33 @@ Ledger::Hold* Ledger::fresh_hold_ended_at(const void* caller) {
 void Ledger::release_older(const void* caller) {
     if (Hold* hold = only(holds_, [](const Hold& h) { return h.recent != 0; })) {
         --hold->recent;
-        hold->match_at(caller);
+        --hold->open;
+        ++hold->pairing_with(caller).matched;
         return;
     }
     for (Hold& hold : holds_) {
-        hold.recent = 0;
+        if (std::exchange(hold.recent, 0) != 0) {
+            ++hold.pairing_with(caller).doubted;
+        }
     }
+}
+
+void Ledger::match_all_fresh() {
+    for (Hold& hold : holds_) {
+        for (std::size_t at = 0; hold.fresh != 0 && at < unmatched_callers_.size(); ++at) {
+            ++hold.pairing_with(unmatched_callers_[at]).matched;
+        }
+        hold.open -= std::exchange(hold.fresh, 0);
+    }
+    fresh_ = 0;
+    unmatched_ = 0;
+    unmatched_callers_.clear();
 }
 
 void Ledger::release(std::uint64_t frame, const void* caller) {
     if (--outstanding_ == 0) {
         holds_.clear();
-        fresh_ = 0;
-        unmatched_ = 0;
+        match_all_fresh();
         return;
     }
     move_to(frame);
@@ -120,34 +145,33 @@ void Ledger::release(std::uint64_t frame, const void* caller) {
         return;
     }
     if (Hold* hold = fresh_hold_ended_at(caller)) {
-        --hold->fresh;
         --fresh_;
-        hold->match_at(caller);
+        --hold->fresh;
+        --hold->open;
+        ++hold->pairing_with(caller).matched;
     } else {
         ++unmatched_;
+        if (std::ranges::find(unmatched_callers_, caller) == unmatched_callers_.end()) {
+            unmatched_callers_.push_back(caller);
+        }
     }
     if (unmatched_ != 0 && unmatched_ >= fresh_) {
-        for (Hold& hold : holds_) {
-            hold.match(std::exchange(hold.fresh, 0));
-        }
-        fresh_ = 0;
-        unmatched_ = 0;
+        match_all_fresh();
     }
 }
 
-std::vector<Ledger::Suspect> Ledger::suspects(std::uint64_t frame) {
-    move_to(frame);
+std::vector<Ledger::Suspect> Ledger::suspects(std::uint64_t frame) const {
+    // As if the frame ended here, without ending it.
+    Ledger settled = *this;
+    settled.move_to(frame + 1);
     std::vector<Suspect> found;
     std::uint64_t total = 0;
     // First without the balanced sites, and with them if the rest cannot account for every reference.
     for (const bool spare_balanced : {true, false}) {
         found.clear();
         total = 0;
-        for (const Hold& hold : holds_) {
-            const bool balanced = spare_balanced && hold.matched == trusted && !hold.kept;
-            const bool doubtful =
-                (hold.matched != 0 && hold.matched < trusted) || hold.odd_release != nullptr;
-            if (const std::uint64_t most = (balanced ? 0 : hold.open) + (doubtful ? 1 : 0); most != 0) {
+        for (const Hold& hold : settled.holds_) {
+            if (const std::uint64_t most = hold.most(spare_balanced); most != 0) {
                 found.push_back({hold.site, most});
                 total += most;
             }

@@ -7,7 +7,7 @@ namespace losable::proxy {
 /// Who holds the references to one interface pointer.
 ///
 /// Release does not say which reference it ends. It is taken to end one from this frame or else the last,
-/// but a call site is believed to be balanced only when that has happened to it again and again.
+/// but that is believed only when the same two call sites have been paired more than once.
 class Ledger {
 public:
     struct Suspect {
@@ -21,9 +21,19 @@ public:
     void release(std::uint64_t frame, const void* caller);
 
     [[nodiscard]] std::uint64_t outstanding() const { return outstanding_; }
-    [[nodiscard]] std::vector<Suspect> suspects(std::uint64_t frame);
+    /// The certain ones first.
+    [[nodiscard]] std::vector<Suspect> suspects(std::uint64_t frame) const;
 
 private:
+    /// How the Release at one address has borne on one Hold.
+    struct Pairing {
+        const void* release = nullptr;
+        /// Times that it had no other reference of its frame to end.
+        std::uint64_t matched = 0;
+        /// Times that it had.
+        std::uint64_t doubted = 0;
+    };
+
     /// The references taken at one site since the count was last 0.
     struct Hold {
         Site site;
@@ -32,31 +42,28 @@ private:
         /// Those of `open` from this frame, and from the last.
         std::uint32_t fresh = 0;
         std::uint32_t recent = 0;
-        /// Matched with a Release. Stops at `trusted`.
-        std::uint8_t matched = 0;
-        /// One of them stayed for two frames in which no Release could have ended it.
-        bool kept = false;
-        /// The Release that has matched it, and one that did so once since, which may be another owner's.
-        const void* usual_release = nullptr;
-        const void* odd_release = nullptr;
+        std::vector<Pairing> pairings{};
 
-        void match(std::uint32_t count);
-        void match_at(const void* caller);
+        Pairing& pairing_with(const void* release);
+        [[nodiscard]] bool has_matched(const void* release) const;
+        /// How many references it may still have.
+        [[nodiscard]] std::uint64_t most(bool spare_balanced) const;
     };
-    static constexpr std::uint8_t trusted = 2;
-    static constexpr std::size_t most_holds = 64;
 
     void move_to(std::uint64_t frame);
     Hold& hold_for(const Site& site);
     Hold* fresh_hold_ended_at(const void* caller);
     void release_older(const void* caller);
+    void match_all_fresh();
 
     std::vector<Hold> holds_;
     std::uint64_t outstanding_ = 0;
     std::uint64_t frame_ = 0;
-    /// The sum of Hold::fresh, and how many Releases ended one of those without showing which.
+    /// The sum of Hold::fresh.
     std::uint32_t fresh_ = 0;
+    /// The Releases that ended one of those without showing which: how many, and each address once.
     std::uint32_t unmatched_ = 0;
+    std::vector<const void*> unmatched_callers_;
 };
 
 } // namespace losable::proxy

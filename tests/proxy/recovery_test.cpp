@@ -1,0 +1,138 @@
+#include "program.hpp"
+
+#include "proxy/watch/watcher.hpp"
+
+#include <atomic>
+#include <thread>
+
+// Programs that do not get from a loss to their next frame.
+namespace proxy_test {
+namespace {
+
+report::Settings impatient() {
+    report::Settings settings = watching();
+    settings.recovery_seconds = 1;
+    return settings;
+}
+
+/// Repeats `step` on this thread until a watchdog gives up on the program.
+template <class Step>
+void until_given_up(const Program& program, Step step) {
+    std::atomic<bool> over = false;
+    std::thread watchdog([&] {
+        for (int round = 0; round < 600 && !program.doctor.watcher().patrol(0).failed; ++round) {
+            Sleep(50);
+        }
+        over = true;
+    });
+    while (!over) {
+        step();
+    }
+    watchdog.join();
+}
+
+const Program* crashing = nullptr;
+
+LONG WINAPI report_and_continue(EXCEPTION_POINTERS* exception) {
+    crashing->doctor.watcher().crashed(*exception);
+    return EXCEPTION_CONTINUE_EXECUTION;
+}
+
+} // namespace
+
+TEST_CASE("a real loss is watched, and a program that ignores it is found out") {
+    Program program(watching());
+    program.parameters.Windowed = FALSE;
+    program.parameters.BackBufferWidth = GetSystemMetrics(SM_CXSCREEN);
+    program.parameters.BackBufferHeight = GetSystemMetrics(SM_CYSCREEN);
+    REQUIRE(program.reset() == D3D_OK);
+    program.run(1);
+    shared_window().lose_focus();
+    for (int frame = 0; frame < 5; ++frame) {
+        CHECK_FALSE(program.frame());
+    }
+    CHECK(program.doctor.report().stage == report::Stage::recovering);
+    SUBCASE("it recovers") {
+        shared_window().regain_focus();
+        program.run(1);
+        CHECK(program.doctor.report().totals.losses == 1);
+        CHECK(program.doctor.report().totals.recoveries == 1);
+        program.doctor.finish();
+        CHECK(program.summary() == "");
+    }
+    SUBCASE("the user quits while it is away") {
+        program.doctor.finish();
+        CHECK(program.summary() == "");
+        shared_window().regain_focus();
+    }
+    SUBCASE("it only presents") {
+        shared_window().regain_focus();
+        for (int frame = 0; frame < 5; ++frame) {
+            CHECK(program.present() == D3DERR_DEVICELOST);
+        }
+        program.doctor.finish();
+        CHECK(program.only_finding().kind == FindingKind::never_reset);
+    }
+}
+
+TEST_CASE("a program that quits at an injected loss never reset") {
+    const Program program;
+    program.doctor.injector().lose();
+    const Code present = CODE_OF(program->Present(nullptr, nullptr, nullptr, nullptr));
+    program.doctor.finish();
+    CHECK(program.only_finding().kind == FindingKind::never_reset);
+    CHECK(present.made(*program.only_finding().call));
+}
+
+TEST_CASE("a loss on the last frame of a program that has recovered before is no finding") {
+    Program program;
+    program.doctor.injector().lose();
+    program.run(1);
+    program.doctor.injector().lose();
+    CHECK_FALSE(program.frame());
+    program.doctor.finish();
+    CHECK(program.summary() == "");
+}
+
+TEST_CASE("a program that runs on without resetting is found, and forgiven if it was only slow") {
+    Program program(impatient());
+    program.doctor.injector().lose();
+    until_given_up(program, [&] {
+        program.present();
+        Sleep(10);
+    });
+    CHECK(program.only_finding().kind == FindingKind::never_reset);
+    program.run(1);
+    CHECK(program.summary() == "");
+}
+
+TEST_CASE("a hang is found, with its stack") {
+    const Program program(impatient());
+    program.lose();
+    Code wait{};
+    until_given_up(program, [&] { wait = CODE_OF(Sleep(4000)); });
+    const report::Finding finding = program.only_finding();
+    CHECK(finding.kind == FindingKind::hang);
+    bool on_stack = false;
+    for (std::size_t depth = 0; depth < finding.call->stack.size(); ++depth) {
+        on_stack |= wait.made(*finding.call, depth);
+    }
+    CHECK(on_stack);
+}
+
+TEST_CASE("a crash is a finding only if a loss came before it") {
+    const Program program(watching());
+    crashing = &program;
+    void* handler = AddVectoredExceptionHandler(1, report_and_continue);
+    RaiseException(0xE0000001, 0, 0, nullptr);
+    CHECK(program.summary() == "");
+    program.lose();
+    RaiseException(0xE0000001, 0, 0, nullptr);
+    RemoveVectoredExceptionHandler(handler);
+    CHECK(program.only_finding().kind == FindingKind::crash);
+    CHECK(program.only_finding().detail ==
+          "The program raised exception 0xE0000001 while the device was lost.");
+    CHECK(program.only_finding().call->stack.size() > 2);
+}
+
+} // namespace proxy_test

@@ -1,0 +1,230 @@
+#include "program.hpp"
+
+#include "proxy/com/device.hpp"
+
+#include <algorithm>
+#include <array>
+#include <thread>
+
+namespace proxy_test {
+namespace {
+
+using d3d9::reference_count;
+
+/// Every count and identity that a program can see on one walk through the API.
+std::vector<ULONG> observe_counts(ComPtr<IDirect3D9> direct3d) {
+    Program program(std::move(direct3d));
+    std::vector<ULONG> seen;
+    const auto note = [&](IUnknown* object) {
+        seen.insert(seen.end(), {reference_count(*object), reference_count(*program.device.Get()),
+                                 reference_count(*program.direct3d.Get())});
+    };
+    auto texture = program.texture(D3DPOOL_DEFAULT, 0, 2);
+    ComPtr<IDirect3DSurface9> level;
+    texture->GetSurfaceLevel(1, &level);
+    note(texture.Get());
+    note(level.Get());
+
+    const void* address = texture.Get();
+    program->SetTexture(0, texture.Get());
+    level.Reset();
+    seen.push_back(texture.Detach()->Release());
+    ComPtr<IDirect3DBaseTexture9> bound;
+    program->GetTexture(0, &bound);
+    seen.push_back(bound.Get() == address);
+    note(bound.Get());
+
+    IDirect3DSurface9* back = nullptr;
+    program->GetRenderTarget(0, &back);
+    ComPtr<IDirect3DSwapChain9> chain;
+    back->GetContainer(IID_IDirect3DSwapChain9, &chain);
+    note(back);
+    note(chain.Get());
+    seen.insert(seen.end(), {back->Release(), back->Release(), back->AddRef(), back->Release()});
+    ComPtr<IDirect3DSurface9> same;
+    chain->GetBackBuffer(0, D3DBACKBUFFER_TYPE_MONO, &same);
+    seen.push_back(same.Get() == back);
+
+    ComPtr<IDirect3DVertexDeclaration9> declaration;
+    program->SetFVF(D3DFVF_XYZ);
+    program->GetVertexDeclaration(&declaration);
+    note(declaration.Get());
+    ComPtr<IDirect3DDevice9> owner;
+    declaration->GetDevice(&owner);
+    ComPtr<IDirect3D9> maker;
+    owner->GetDirect3D(&maker);
+    ComPtr<IUnknown> ex;
+    seen.insert(seen.end(), {owner.Get() == program.device.Get(), maker.Get() == program.direct3d.Get(),
+                             static_cast<ULONG>(owner->QueryInterface(IID_IDirect3DDevice9Ex, &ex))});
+    note(maker.Get());
+    return seen;
+}
+
+ComPtr<IDirect3D9> unwrapped_direct3d() {
+    ComPtr<IDirect3D9> direct3d;
+    direct3d.Attach(Direct3DCreate9(D3D_SDK_VERSION));
+    return direct3d;
+}
+
+Device& wrapper_of(const Program& program) {
+    return *static_cast<Device*>(program.device.Get());
+}
+
+} // namespace
+
+TEST_CASE("reference counts and identities are the runtime's own") {
+    const std::vector<ULONG> expected = observe_counts(unwrapped_direct3d());
+    const Doctor doctor(watching());
+    CHECK((observe_counts(doctor.direct3d()) == expected));
+    CHECK(doctor.alive().empty());
+}
+
+TEST_CASE("wrappers stack, so one part can sit above another") {
+    const Doctor below;
+    const Doctor above(watching());
+    ComPtr<IDirect3D9> direct3d;
+    direct3d.Attach(above.wrap(below.direct3d().Detach()));
+    Program program(direct3d);
+    below.injector().lose();
+    program.run(2);
+    CHECK(above.report().totals.losses == 1);
+    CHECK(above.report().totals.injected == 0);
+    CHECK(above.report().totals.recoveries == 1);
+}
+
+TEST_CASE("a device lives until its last child goes, and the doctor may go first") {
+    ComPtr<IDirect3DTexture9> texture;
+    std::optional<Doctor> doctor;
+    {
+        const Program program;
+        texture = program.texture(D3DPOOL_MANAGED);
+        doctor = program.doctor;
+    }
+    ComPtr<IDirect3DDevice9> device;
+    REQUIRE(texture->GetDevice(&device) == D3D_OK);
+    CHECK(device->TestCooperativeLevel() == D3D_OK);
+    device.Reset();
+    CHECK(doctor->alive().size() == 1);
+    SUBCASE("the end is seen") {
+        texture.Reset();
+        CHECK(doctor->report().timeline.back().kind == report::EventKind::device_destroyed);
+    }
+    SUBCASE("without the doctor") {
+        doctor.reset();
+        CHECK(texture.Detach()->Release() == 0);
+    }
+}
+
+TEST_CASE("wrappers are collected, except those that the program can still get back") {
+    const Program program(watching());
+    const auto bind_and_drop = [&program](DWORD sampler) -> const void* {
+        const auto texture = program.texture(D3DPOOL_MANAGED);
+        program->SetTexture(sampler, texture.Get());
+        return texture.Get();
+    };
+    const std::array<const void*, 2> addresses{bind_and_drop(0), bind_and_drop(1)};
+    ComPtr<IDirect3DStateBlock9> block;
+    program->CreateStateBlock(D3DSBT_ALL, &block);
+    program->SetTexture(1, nullptr);
+    for (int count = 0; count < 3000; ++count) {
+        static_cast<void>(program.vertex_buffer(D3DPOOL_SYSTEMMEM));
+    }
+    CHECK(wrapper_of(program).registry().all().size() < 300);
+    block->Apply();
+    for (DWORD sampler = 0; sampler < 2; ++sampler) {
+        ComPtr<IDirect3DBaseTexture9> bound;
+        program->GetTexture(sampler, &bound);
+        CHECK(bound.Get() == addresses[sampler]);
+        CHECK(bound->GetLevelCount() == 1);
+    }
+}
+
+TEST_CASE("the real object behind a wrapper can be replaced") {
+    const Program program(watching());
+    const auto target = program.target();
+    const auto second_reference = target; // NOLINT(performance-unnecessary-copy-initialization)
+    Device& device = wrapper_of(program);
+    ComPtr<IDirect3DSurface9> other;
+    device.real()->CreateRenderTarget(32, 32, D3DFMT_A8R8G8B8, D3DMULTISAMPLE_NONE, 0, FALSE, &other,
+                                      nullptr);
+    device.real()->ColorFill(other.Get(), nullptr, 0xFF123456);
+    device.registry().replace(*object_of(target.Get()), other.Get());
+    other.Reset();
+    CHECK(program.colour_of(target.Get()) == 0xFF123456);
+    CHECK(reference_count(*second_reference.Get()) == 2);
+}
+
+TEST_CASE("the mirrored state matches the runtime's through state blocks") {
+    const Program program(watching());
+    Device& device = wrapper_of(program);
+    D3DCAPS9 caps{};
+    program->GetDeviceCaps(&caps);
+    const auto set_everything = [&](DWORD value) {
+        for (const d3d9::StateRow& row : d3d9::render_state_rows()) {
+            // Wine leaves the second out of pixel state, where Microsoft lists it.
+            if (row.type != D3DRS_DEBUGMONITORTOKEN && row.type != D3DRS_CCW_STENCILFUNC) {
+                program->SetRenderState(static_cast<D3DRENDERSTATETYPE>(row.type), value);
+            }
+        }
+        program->SetSamplerState(D3DVERTEXTEXTURESAMPLER1, D3DSAMP_MINFILTER, value);
+        program->SetTextureStageState(2, D3DTSS_TEXCOORDINDEX, value);
+        const std::array<float, 16> numbers{static_cast<float>(value), 2, 3};
+        program->SetVertexShaderConstantF(3, numbers.data(), 4);
+        program->SetPixelShaderConstantF(1, numbers.data(), 2);
+        program->SetTransform(D3DTS_WORLD, reinterpret_cast<const D3DMATRIX*>(numbers.data()));
+    };
+    const auto check_mirror = [&] {
+        const auto real = std::make_unique<StateMirror>();
+        REQUIRE(d3d9::read_state(*device.real(), caps, real->values));
+        for (UINT index = 0; index < cell::streams; ++index) {
+            CAPTURE(index);
+            if (device.state().was_set(index)) {
+                CHECK(std::ranges::equal(real->bytes(index), device.state().bytes(index)));
+            }
+        }
+    };
+    for (const D3DSTATEBLOCKTYPE type : {D3DSBT_ALL, D3DSBT_PIXELSTATE, D3DSBT_VERTEXSTATE}) {
+        CAPTURE(type);
+        set_everything(1);
+        ComPtr<IDirect3DStateBlock9> block;
+        program->CreateStateBlock(type, &block);
+        set_everything(2);
+        block->Apply();
+        check_mirror();
+    }
+    ComPtr<IDirect3DStateBlock9> recorded;
+    program->BeginStateBlock();
+    set_everything(3);
+    program->EndStateBlock(&recorded);
+    check_mirror();
+    recorded->Apply();
+    check_mirror();
+}
+
+TEST_CASE("threads can create and release while the device draws") {
+    Program program(watching());
+    REQUIRE(program.create_device(D3DCREATE_HARDWARE_VERTEXPROCESSING | D3DCREATE_MULTITHREADED) == D3D_OK);
+    const auto common = program.texture(D3DPOOL_MANAGED);
+    const auto churn = [&] {
+        for (int count = 0; count < 1500; ++count) {
+            ComPtr<IDirect3DSurface9> own;
+            ComPtr<IDirect3DSurface9> borrowed;
+            program.texture(D3DPOOL_SYSTEMMEM)->GetSurfaceLevel(0, &own);
+            common->GetSurfaceLevel(0, &borrowed);
+        }
+    };
+    std::thread first(churn);
+    std::thread second(churn);
+    program.on_frame = [&] {
+        program->SetTexture(0, program.texture(D3DPOOL_MANAGED).Get());
+        program.draw();
+    };
+    program.run(30);
+    first.join();
+    second.join();
+    CHECK(reference_count(*common.Get()) == 1);
+    CHECK(program.doctor.alive().size() == 2);
+    CHECK(program.summary() == "");
+}
+
+} // namespace proxy_test
