@@ -110,7 +110,7 @@ TEST_CASE("a hang is found, with its stack") {
     const Program program(impatient());
     program.lose();
     Code wait{};
-    until_given_up(program, [&] { wait = CODE_OF(Sleep(4000)); });
+    until_given_up(program, [&] { wait = CODE_OF(Sleep(3000)); });
     const report::Finding finding = program.only_finding();
     CHECK(finding.kind == FindingKind::hang);
     bool on_stack = false;

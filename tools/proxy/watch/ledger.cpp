@@ -59,8 +59,10 @@ void Ledger::move_to(std::uint64_t frame) {
     for (Hold& hold : holds_) {
         const std::uint32_t left = std::exchange(hold.fresh, 0);
         hold.recent = unmatched_ == 0 && frame == frame_ + 1 ? left : 0;
-        for (std::size_t at = 0; left != 0 && at < unmatched_callers_.size(); ++at) {
-            hold.pairing_with(unmatched_callers_[at]).doubted += std::min(left, unmatched_);
+        for (const auto& [caller, count] : unmatched_callers_) {
+            if (left != 0) {
+                hold.pairing_with(caller).doubted += std::min(left, count);
+            }
         }
     }
     frame_ = frame;
@@ -124,7 +126,7 @@ void Ledger::release_older(const void* caller) {
 void Ledger::match_all_fresh() {
     for (Hold& hold : holds_) {
         for (std::size_t at = 0; hold.fresh != 0 && at < unmatched_callers_.size(); ++at) {
-            ++hold.pairing_with(unmatched_callers_[at]).matched;
+            ++hold.pairing_with(unmatched_callers_[at].first).matched;
         }
         hold.open -= std::exchange(hold.fresh, 0);
     }
@@ -151,9 +153,9 @@ void Ledger::release(std::uint64_t frame, const void* caller) {
         ++hold->pairing_with(caller).matched;
     } else {
         ++unmatched_;
-        if (std::ranges::find(unmatched_callers_, caller) == unmatched_callers_.end()) {
-            unmatched_callers_.push_back(caller);
-        }
+        const auto known =
+            std::ranges::find(unmatched_callers_, caller, [](const auto& e) { return e.first; });
+        ++(known != unmatched_callers_.end() ? *known : unmatched_callers_.emplace_back(caller, 0)).second;
     }
     if (unmatched_ != 0 && unmatched_ >= fresh_) {
         match_all_fresh();

@@ -61,9 +61,9 @@ private:
     std::uint64_t frame_ = 0;
     /// The sum of Hold::fresh.
     std::uint32_t fresh_ = 0;
-    /// The Releases that ended one of those without showing which: how many, and each address once.
+    /// The Releases that ended one of those without showing which: in all, and by address.
     std::uint32_t unmatched_ = 0;
-    std::vector<const void*> unmatched_callers_;
+    std::vector<std::pair<const void*, std::uint32_t>> unmatched_callers_;
 };
 
 } // namespace losable::proxy

@@ -1,5 +1,6 @@
 #include "proxy/watch/pictures.hpp"
 
+#include "d3d9/object.hpp"
 #include "proxy/watch/notes.hpp"
 #include "report/image.hpp"
 
@@ -54,18 +55,6 @@ bool is_picture(const Object& object) {
            (object.written || object.role == Role::back_buffer);
 }
 
-ComPtr<IDirect3DSurface9> top_surface(Kind kind, IUnknown* real) {
-    ComPtr<IDirect3DSurface9> surface;
-    if (kind == Kind::texture) {
-        static_cast<IDirect3DTexture9*>(real)->GetSurfaceLevel(0, &surface);
-    } else if (kind == Kind::cube_texture) {
-        static_cast<IDirect3DCubeTexture9*>(real)->GetCubeMapSurface(D3DCUBEMAP_FACE_POSITIVE_X, 0, &surface);
-    } else {
-        surface = static_cast<IDirect3DSurface9*>(real);
-    }
-    return surface;
-}
-
 } // namespace
 
 Pictures::Pictures(Journal& journal, bool enabled)
@@ -82,8 +71,8 @@ void Pictures::photograph_blockers(Device& device, Lock& lock) {
     }
     lock.unlock();
     for (auto& [kind, real] : subjects) {
-        if (auto image =
-                photograph(*device.real(), top_surface(kind, real.Get()).Get(), report::thumbnail_side)) {
+        auto surface = d3d9::surface_of(*static_cast<IDirect3DResource9*>(real.Get()), kind, 0, 0);
+        if (auto image = photograph(*device.real(), surface.Get(), report::thumbnail_side)) {
             const Lock again(*lock.mutex());
             if (Object* object = device.registry().find(real.Get())) {
                 notes_of(*object).thumbnail = std::make_unique<report::Image>(std::move(*image));
