@@ -7,3 +7,12 @@ if(NOT WIN32 OR NOT LOSABLE_BUILD_TOOLS)
 endif()
 
 add_subdirectory(cli)
+
+# losable.exe looks for the DLL beside itself, in the build tree as in the package.
+add_custom_target(losable_staged ALL
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${PROJECT_BINARY_DIR}/doctor"
+    COMMAND "${CMAKE_COMMAND}" -E copy_if_different "$<TARGET_FILE:losable_cli>" "$<TARGET_FILE:losable_proxy>"
+            "${PROJECT_BINARY_DIR}/doctor")
+add_dependencies(losable_staged losable_cli losable_proxy)
+install(TARGETS losable_cli losable_proxy RUNTIME DESTINATION . LIBRARY DESTINATION .)
+install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" "${PROJECT_SOURCE_DIR}/docs/doctor.md" DESTINATION .)

@@ -4,5 +4,5 @@ target_link_libraries(leaky PRIVATE losable_window d3d9)
 set_target_properties(leaky PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/leaky")
 if(NOT MSVC)
     # Wine's dbghelp does not read DWARF 5, which is GCC's default.
-    target_compile_options(leaky PRIVATE -O0 -gdwarf-4 "-fdebug-prefix-map=${PROJECT_SOURCE_DIR}/=")
+    target_compile_options(leaky PRIVATE -O0 -gdwarf-4)
 endif()

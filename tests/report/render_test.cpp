@@ -49,6 +49,17 @@ TEST_CASE("the text names the object, each holder and the fix") {
     CHECK(text.ends_with("losable: 2 findings.\n"));
 }
 
+TEST_CASE("the text shortens paths, and does not repeat a blocker as a note") {
+    Report report = sample_report();
+    Process& process = report.processes[0];
+    process.notes = {{FindingKind::alive_at_exit, "", process.findings[0].object}};
+    process.notes.resize(13, {FindingKind::alive_at_exit, "", Object{"query"}});
+    const std::string text = render_text(report, "src/").plain();
+    CHECK(contains(text, "Hud::load  hud.cpp:31"));
+    CHECK_FALSE(contains(text, "at exit: \"hud\""));
+    CHECK(contains(text, "at exit: query\n--html and --json have 2 more notes."));
+}
+
 TEST_CASE("colour picks out D3DX's caller, not D3DX") {
     const std::string text = render_text(sample_report()).ansi();
     CHECK(contains(text, "\x1B[1mHud::load\x1B[0m"));

@@ -83,6 +83,8 @@ TEST_CASE("damaged settings get a message that names the line") {
     CHECK(contains(complaint_about_settings("mode test"), "key = value"));
     CHECK(contains(complaint_about_settings("chain = \"a.dll"), "not closed"));
     CHECK(contains(complaint_about_settings("losses = 1\nlosses = 2"), "line 2: losses already has"));
+    // From the fuzzer: this was accepted, and then could not be handed to the DLL.
+    CHECK(contains(complaint_about_settings("report =2 \"lat = 2; Every)lose"), "no quotation mark inside"));
     CHECK(contains(complaint_about_settings("m\0o\0"sv), "not text"));
     for (const char* text : {"losses = -1", "losses = 1.5", "losses = 99999999999999999999",
                              "lose_at_frame = 0", "lose_at_frame = 1,000", "pictures = maybe"}) {

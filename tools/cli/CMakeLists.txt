@@ -17,4 +17,3 @@ losable_executable(losable_cli
 target_link_libraries(losable_cli PRIVATE losable_render deps::cli11 dbghelp shell32)
 # Every file here needs <windows.h> and <filesystem>, which take longer to compile than the file does.
 set_target_properties(losable_cli PROPERTIES OUTPUT_NAME losable UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-install(TARGETS losable_cli RUNTIME DESTINATION .)

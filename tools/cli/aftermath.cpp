@@ -40,7 +40,8 @@ std::string why_no_device(const report::Report& report, const ProcessTree& tree,
                           const RunOptions& run) {
     std::string text = "The program never made a Direct3D 9 device";
     if (ending == Ending::no_device) {
-        text += fmt::format(" in {} seconds (--device-timeout allows more)", run.device_timeout.count());
+        text += fmt::format(" in {} (--device-timeout allows more)",
+                            report::counted(run.device_timeout.count(), "second"));
     }
     if (const auto code = tree.members().front().exit_code(); code.value_or(0) != 0) {
         text += fmt::format(", and ended with code {}", report::exit_code_text(*code));

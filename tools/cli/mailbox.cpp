@@ -11,12 +11,21 @@ namespace {
 
 constexpr const char* settings_name = "settings.ini";
 
+/// Under mingw, remove_all spins for as long as anyone has one of the files open.
+void remove_flat_folder(const fs::path& folder) {
+    std::error_code ignored;
+    for (const fs::directory_entry& file : fs::directory_iterator(folder, ignored)) {
+        DeleteFileW(file.path().c_str());
+    }
+    RemoveDirectoryW(folder.c_str());
+}
+
 /// A live run holds its settings file open, so one that can be deleted was a killed run's.
 void clear_abandoned(const fs::path& parent) {
     std::error_code ignored;
     for (const fs::directory_entry& run : fs::directory_iterator(parent, ignored)) {
         if (DeleteFileW((run.path() / settings_name).c_str())) {
-            fs::remove_all(run.path(), ignored);
+            remove_flat_folder(run.path());
         }
     }
 }
@@ -45,8 +54,7 @@ Mailbox::Mailbox(report::Settings settings) {
 
 Mailbox::~Mailbox() {
     settings_file_.reset();
-    std::error_code ignored;
-    fs::remove_all(folder_, ignored);
+    remove_flat_folder(folder_);
 }
 
 bool Mailbox::collect(bool all) {

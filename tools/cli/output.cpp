@@ -8,6 +8,14 @@
 #include <fmt/format.h>
 
 namespace losable::cli {
+namespace {
+
+/// Sources are shown relative to it.
+std::string working_folder() {
+    return narrow((fs::current_path() / "").native());
+}
+
+} // namespace
 
 void refuse_overwriting(const OutputOptions& output, const fs::path& input) {
     for (const auto& [left, right] :
@@ -25,7 +33,7 @@ void save_outputs(const report::Report& report, const OutputOptions& output) {
         report::save_report(report, output.json);
     }
     if (!output.html.empty()) {
-        report::replace_file(output.html, report::render_html(report));
+        report::replace_file(output.html, report::render_html(report, working_folder()));
     }
 }
 
@@ -33,7 +41,7 @@ int present(report::Report report, const OutputOptions& output, DWORD stream) {
     for (report::Process& process : report.processes) {
         resolve_symbols(process, output.symbol_folders);
     }
-    Terminal(stream, output.colour).print(report::render_text(report));
+    Terminal(stream, output.colour).print(report::render_text(report, working_folder()));
     save_outputs(report, output);
     return static_cast<int>(report::judge(report).outcome);
 }

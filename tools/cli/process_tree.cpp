@@ -77,8 +77,14 @@ bool ProcessTree::wait(DWORD milliseconds) {
             Handle process(
                 OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_TERMINATE | SYNCHRONIZE, FALSE, id));
             if (process) {
-                members_.push_back({id, image_path_of(process.get()), std::move(process)});
+                members_.push_back({id, {}, std::move(process)});
             }
+        }
+    }
+    // Wine announces a process before it knows its image, and forgets that when the process ends.
+    for (Member& member : members_) {
+        if (member.image.empty() && member.is_alive()) {
+            member.image = image_path_of(member.handle.get());
         }
     }
     // The port's messages are not guaranteed to arrive, so only the count is trusted.

@@ -32,6 +32,12 @@ std::map<fs::path, unsigned> target_folders(const std::vector<fs::path>& program
                                       "launches the program that draws, name that one with --beside.",
                                       narrow(program.native())));
         }
+        if (program.parent_path().native().find(L';') != std::wstring::npos) {
+            throw Refusal(fmt::format(
+                "The loader takes the semicolon in {} for the end of the path, and would not find "
+                "our d3d9.dll there. Rename the folder.",
+                narrow(program.parent_path().native())));
+        }
         const unsigned bits = bits_of(program);
         if (folders.try_emplace(program.parent_path(), bits).first->second != bits) {
             throw Refusal(

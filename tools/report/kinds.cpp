@@ -5,15 +5,15 @@ namespace losable::report {
 std::span<const FindingText> rows_of(FindingKind) {
     static constexpr FindingText rows[] = {
         {"blocker", "Blocks Reset",
-         "Release every reference to it before calling Reset, and create or fetch it again afterwards."},
+         "Release every reference to it before Reset, and create or fetch it again afterwards."},
         {"bad_parameters", "Reset was given bad parameters",
          "Correct the presentation parameters, and pass Reset a fresh copy of them on every attempt."},
         {"reset_failed", "Reset failed",
-         "Nothing that blocks Reset was alive. Check the presentation parameters against the adapter's "
-         "modes and formats."},
+         "If video memory ran out, free some or ask for a smaller back buffer. After a driver error or a "
+         "removal, release the device and create another."},
         {"wrong_thread", "Called on the wrong thread",
          "Call Reset and TestCooperativeLevel only on the thread that created the device."},
-        {"illegal_call", "Illegal call after a failed Reset",
+        {"illegal_call", "Illegal call around Reset",
          "Check Reset's result. Until one succeeds, call only Reset, TestCooperativeLevel and Release."},
         {"never_reset", "Never recovered from a loss",
          "When Present answers D3DERR_DEVICELOST, poll TestCooperativeLevel. Once that answers "

@@ -59,6 +59,9 @@ void parse_value(std::string_view text, bool& on) {
 }
 
 void parse_value(std::string_view text, std::filesystem::path& path) {
+    if (text.find('"') != std::string_view::npos) {
+        throw FileError("a path with no quotation mark inside it");
+    }
     try {
         path = from_utf8(text);
     } catch (const std::system_error&) {

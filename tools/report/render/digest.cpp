@@ -101,7 +101,7 @@ const char* role_of_call(FindingKind kind) {
 
 } // namespace
 
-Card card_of(const Process& process, const Finding& finding) {
+Card card_of(const Process& process, const Finding& finding, std::string_view folder) {
     const FindingText& text = text_of(finding.kind);
     Card card{text.title,
               "",
@@ -122,6 +122,11 @@ Card card_of(const Process& process, const Finding& finding) {
     }
     if (finding.call) {
         card.sites.push_back(site_of(process, role_of_call(finding.kind), *finding.call, card.sites.empty()));
+    }
+    for (Site& site : card.sites) {
+        for (FrameLine& frame : site.frames) {
+            frame.source.erase(0, frame.source.starts_with(folder) ? folder.size() : 0);
+        }
     }
     return card;
 }

@@ -39,7 +39,8 @@ struct Card {
     const Image* thumbnail = nullptr;
 };
 
-[[nodiscard]] Card card_of(const Process& process, const Finding& finding);
+/// Source paths lose the prefix `folder`.
+[[nodiscard]] Card card_of(const Process& process, const Finding& finding, std::string_view folder = {});
 
 /// "2 findings", "Nothing found" or "No verdict".
 [[nodiscard]] std::string headline(const Verdict& verdict);

@@ -80,13 +80,13 @@ void add_comparisons(Markup& page, const Process& process) {
     page.add("</div>\n");
 }
 
-void add_notes(Markup& page, const Process& process) {
+void add_notes(Markup& page, const Process& process, std::string_view folder) {
     if (process.notes.empty()) {
         return;
     }
     page.add(R"(<h3>Notes <small>These are not findings</small></h3><div class="panel notes">)");
     for (const Finding& note : process.notes) {
-        const Card card = card_of(process, note);
+        const Card card = card_of(process, note, folder);
         if (card.subject.empty() && card.sites.empty()) {
             page.add("<p>{}</p>\n", card.detail);
             continue;
@@ -99,7 +99,7 @@ void add_notes(Markup& page, const Process& process) {
     page.add("</div>\n");
 }
 
-void add_process(Markup& page, const Process& process, std::size_t& number) {
+void add_process(Markup& page, const Process& process, std::string_view folder, std::size_t& number) {
     page.add(R"(<section><div class="process"><div><h2 title="{}">{}</h2><p>{}<br>{}</p></div><dl>)",
              process.program, file_name(process.program), circumstances_of(process), process.adapter);
     for (const Figure& figure : figures_of(process)) {
@@ -110,17 +110,17 @@ void add_process(Markup& page, const Process& process, std::size_t& number) {
         page.add("<h3>Findings</h3>\n");
     }
     for (const Finding& finding : process.findings) {
-        add_finding(page, ++number, card_of(process, finding));
+        add_finding(page, ++number, card_of(process, finding, folder));
     }
     add_timeline(page, process);
     add_comparisons(page, process);
-    add_notes(page, process);
+    add_notes(page, process, folder);
     page.add("<p><small>{}</small></p></section>\n", omissions_of(process));
 }
 
 } // namespace
 
-std::string render_html(const Report& report) {
+std::string render_html(const Report& report, std::string_view folder) {
     constexpr const char* tones[] = {"good", "bad", "warn"};
     const Verdict verdict = judge(report);
     const auto first = std::ranges::find_if(report.processes, is_worth_showing);
@@ -144,7 +144,7 @@ std::string render_html(const Report& report) {
     std::size_t number = 0;
     for (const Process& process : report.processes) {
         if (is_worth_showing(process)) {
-            add_process(page, process, number);
+            add_process(page, process, folder, number);
         }
     }
     page.add("<footer>Recorded by losable {}</footer></main>\n", report.tool_version);

@@ -2,9 +2,11 @@
 
 #include "report/report.hpp"
 
+#include <string_view>
+
 namespace losable::report {
 
-/// One page that needs no other file, no script and no network.
-[[nodiscard]] std::string render_html(const Report& report);
+/// One page that needs no other file, no script and no network. Source paths lose the prefix `folder`.
+[[nodiscard]] std::string render_html(const Report& report, std::string_view folder = {});
 
 } // namespace losable::report

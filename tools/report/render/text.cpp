@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 namespace losable::report {
@@ -84,7 +85,27 @@ void write_note(StyledText& text, const Card& card) {
     }
 }
 
-void write_process(StyledText& text, const Process& process, std::size_t& number) {
+void write_notes(StyledText& text, const Process& process, std::string_view folder) {
+    // What blocked Reset is usually still alive at exit, which is no news.
+    std::set<std::string_view> found;
+    for (const Finding& finding : process.findings) {
+        if (finding.kind == FindingKind::blocker && finding.object) {
+            found.insert(finding.object->description);
+        }
+    }
+    std::size_t count = 0;
+    for (const Finding& note : process.notes) {
+        if (!(note.object && found.contains(note.object->description)) && ++count <= notes_shown) {
+            write_note(text.add(count == 1 ? "\n" : ""), card_of(process, note, folder));
+        }
+    }
+    if (count > notes_shown) {
+        text.add(Style::faint,
+                 fmt::format("--html and --json have {}.\n", counted(count - notes_shown, "more note")));
+    }
+}
+
+void write_process(StyledText& text, const Process& process, std::string_view folder, std::size_t& number) {
     text.add("\nlosable: ").add(Style::strong, file_name(process.program));
     text.add(Style::faint, fmt::format(" ({})", circumstances_of(process))).add("\n");
     const char* separator = "         ";
@@ -93,18 +114,9 @@ void write_process(StyledText& text, const Process& process, std::size_t& number
     }
     text.add("\n");
     for (const Finding& finding : process.findings) {
-        write_finding(text, ++number, card_of(process, finding));
+        write_finding(text, ++number, card_of(process, finding, folder));
     }
-    if (!process.notes.empty()) {
-        text.add("\n");
-    }
-    for (std::size_t index = 0; index < std::min(process.notes.size(), notes_shown); ++index) {
-        write_note(text, card_of(process, process.notes[index]));
-    }
-    if (process.notes.size() > notes_shown) {
-        text.add(Style::faint, fmt::format("--html and --json have {}.\n",
-                                           counted(process.notes.size() - notes_shown, "more note")));
-    }
+    write_notes(text, process, folder);
     if (const std::string omissions = omissions_of(process); !omissions.empty()) {
         text.add("\n").add(omissions).add("\n");
     }
@@ -140,12 +152,12 @@ std::string StyledText::ansi() const {
     return text;
 }
 
-StyledText render_text(const Report& report) {
+StyledText render_text(const Report& report, std::string_view folder) {
     StyledText text;
     std::size_t number = 0;
     for (const Process& process : report.processes) {
         if (is_worth_showing(process)) {
-            write_process(text, process, number);
+            write_process(text, process, folder, number);
         }
     }
     const Verdict verdict = judge(report);

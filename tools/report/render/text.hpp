@@ -27,7 +27,7 @@ private:
     std::vector<Run> runs_;
 };
 
-/// The findings and notes of each process, then the verdict.
-[[nodiscard]] StyledText render_text(const Report& report);
+/// The findings and notes of each process, then the verdict. Source paths lose the prefix `folder`.
+[[nodiscard]] StyledText render_text(const Report& report, std::string_view folder = {});
 
 } // namespace losable::report

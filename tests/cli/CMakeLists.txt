@@ -1,0 +1,28 @@
+if(NOT TARGET losable_staged)
+    return()
+endif()
+
+losable_executable(cli_subject subject.cpp)
+target_link_libraries(cli_subject PRIVATE losable_window d3d9)
+if(NOT MSVC)
+    target_compile_options(cli_subject PRIVATE -O0 -gdwarf-4)
+endif()
+
+losable_test(cli_tests commands_test.cpp placement_test.cpp sandbox.cpp)
+add_dependencies(cli_tests cli_subject leaky losable_staged)
+target_link_libraries(cli_tests PRIVATE losable_report)
+target_compile_definitions(cli_tests PRIVATE
+    DOCTOR_FOLDER="${PROJECT_BINARY_DIR}/doctor"
+    LEAKY="$<TARGET_FILE:leaky>"
+    SUBJECT="$<TARGET_FILE:cli_subject>")
+set_target_properties(cli_tests PROPERTIES UNITY_BUILD ON)
+
+if(CMAKE_CROSSCOMPILING)
+    set_tests_properties(cli_tests PROPERTIES ENVIRONMENT "WINEDLLOVERRIDES=winedbg.exe=\;d3d9=n,b")
+    # Wine reads its overrides from the Unix environment, which no Windows program can change.
+    add_test(NAME cli_names_missing_override
+        COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} "${PROJECT_BINARY_DIR}/doctor/losable.exe" test -- $<TARGET_FILE:leaky>)
+    set_tests_properties(cli_names_missing_override PROPERTIES
+        ENVIRONMENT "WINEDLLOVERRIDES=winedbg.exe="
+        PASS_REGULAR_EXPRESSION "Set WINEDLLOVERRIDES=d3d9=n,b")
+endif()

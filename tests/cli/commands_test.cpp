@@ -1,0 +1,126 @@
+#include "sandbox.hpp"
+
+#include <doctest/doctest.h>
+
+using namespace cli_test;
+using losable::report::FindingKind;
+
+TEST_CASE_FIXTURE(Sandbox, "watch names the holder though the program crashes, and report shows it again") {
+    const Result watched = run("watch --json r.json --html r.html -- game/subject.exe leak-and-crash");
+    INFO(watched.err);
+    CHECK(watched.exit_code == 1);
+    CHECK(watched.says("by GetBackBuffer"));
+    CHECK(watched.says("fetch_and_forget"));
+    CHECK(game_is_untouched());
+    CHECK(saved().processes.at(0).exit_code == 0xC0000005);
+    CHECK(contents_of(root / "r.html").find("fetch_and_forget") != std::string::npos);
+#if defined(_WIN64) || defined(_MSC_VER) // No dbghelp reads 32-bit DWARF.
+    REQUIRE(watched.out.starts_with("subject.cpp:"));
+    CHECK(watched.err.find(watched.out + "  subject.exe+0x") != std::string::npos);
+#endif
+
+    fs::remove(game / "subject.exe");
+    const Result shown = run("report r.json");
+    CHECK(shown.exit_code == 1);
+    CHECK(watched.err.ends_with(shown.out));
+    CHECK(shown.out.find("fetch_and_forget") != std::string::npos);
+    CHECK(run("report --color always r.json").says("\x1B[1;31m1. Blocks Reset"));
+}
+
+TEST_CASE_FIXTURE(Sandbox,
+                  "report finds symbols for a copied DLL's report, but only in the binary that ran") {
+    fs::copy_file(losable::report::from_utf8(DOCTOR_FOLDER "/d3d9.dll"), game / "d3d9.dll");
+    fs::copy_file(game / "subject.exe", root / "launcher.exe");
+    // The launcher drops losable.exe's settings, which leaves the DLL on its own.
+    static_cast<void>(
+        run("watch -- launcher.exe launch cmd /c \"set LOSABLE_SETTINGS=& game\\subject.exe leak\""));
+    fs::rename(game / "losable-report.json", root / "r.json");
+    CHECK(run("report r.json").says("fetch_and_forget"));
+
+    fs::create_directory(root / "kept");
+    fs::rename(game / "subject.exe", root / "kept" / "subject.exe");
+    fs::copy_file(losable::report::from_utf8(LEAKY), game / "subject.exe");
+    const Result stale = run("report r.json");
+    CHECK(stale.says("subject.exe has been rebuilt"));
+    CHECK(stale.says("\n       subject.exe+0x"));
+    CHECK(run("report --symbols kept r.json").says("fetch_and_forget"));
+}
+
+TEST_CASE_FIXTURE(Sandbox, "test finds both of the example's leaks, and nothing once they are fixed") {
+    fs::copy_file(losable::report::from_utf8(LEAKY), root / "leaky.exe");
+    const Result leaky = run("test leaky");
+    INFO(leaky.err);
+    CHECK(leaky.exit_code == 1);
+    CHECK(leaky.says("through level 0 by GetSurfaceLevel"));
+    CHECK(leaky.says("describe_screen"));
+    CHECK(leaky.says("2 findings"));
+    const Result fixed = run("test --lose-at-frame 3 -- leaky.exe --fixed");
+    INFO(fixed.err);
+    CHECK(fixed.exit_code == 0);
+}
+
+TEST_CASE_FIXTURE(Sandbox, "test passes its faults on, and ends a program that will not close") {
+    const Result result =
+        run("test --json r.json --lose-at-frame 40 --lose-at-frame=5,20 -- game/subject.exe stubborn");
+    INFO(result.err);
+    CHECK(result.exit_code == 0);
+    CHECK(saved().processes.at(0).totals.recoveries == 3);
+    CHECK_FALSE(saved().processes.at(0).exit_code);
+    CHECK(game_is_untouched());
+}
+
+TEST_CASE_FIXTURE(Sandbox, "a death that the DLL cannot see is a finding") {
+    CHECK(run("test --json r.json --lose-at-frame 2 -- game/subject.exe vanish-when-lost").exit_code == 1);
+    CHECK(saved().processes.at(0).findings.at(0).kind == FindingKind::crash);
+}
+
+TEST_CASE_FIXTURE(Sandbox, "a test that proves nothing has no verdict") {
+    const Result early = run("test --lose-at-frame 50 -- game/subject.exe two-frames");
+    CHECK(early.exit_code == 2);
+    CHECK(early.says("before any loss was injected"));
+    const Result idle = run("test --device-timeout 1 -- game/subject.exe sleep");
+    CHECK(idle.exit_code == 2);
+    CHECK(idle.says("never made a Direct3D 9 device in 1 second"));
+    CHECK(game_is_untouched());
+}
+
+TEST_CASE_FIXTURE(Sandbox, "the program keeps its arguments, streams and working folder") {
+    const std::string arguments = R"(echo  "a b" "" c\"d /x="y z" -- --json *)";
+    const Result result = run("watch --json \"a -- b.json\" -- \"game/subject.exe\" " + arguments);
+    CHECK(result.out.starts_with(arguments + "|"));
+
+    CHECK(result.says(losable::report::to_utf8(root.native().substr(root.native().rfind(L' '))) + "|typed"));
+    CHECK(result.err.starts_with("to standard error"));
+    CHECK(result.says("never made a Direct3D 9 device, and ended with code 7"));
+    CHECK(result.exit_code == 2);
+}
+
+TEST_CASE_FIXTURE(Sandbox, "bad input is refused with its cause") {
+    losable::report::replace_file(root / "cut.json", "{\n  \"format\": \"losa");
+    losable::report::replace_file(root / "text.exe", "text");
+    fs::create_directory(root / "a;b");
+    fs::copy_file(game / "subject.exe", root / "a;b" / "subject.exe");
+    const std::pair<const char*, const char*> cases[] = {
+        {"", "Name a command"},
+        {"test", "Name one program"},
+        {"test --lose-at-frame 5 10 -- game/subject.exe", "Name one program"},
+        {"test --lose-at-frame 0 -- game/subject.exe", "--lose-at-frame: \"0\" should be"},
+        {"watch --lose-every 5 -- game/subject.exe", "--lose-every"},
+        {"test -- absent.exe", "no program absent.exe"},
+        {"test -- text.exe", "not a Windows program"},
+        {"test --chain absent.dll -- game/subject.exe", "absent.dll: there is no such file"},
+        {"test --json absent/r.json -- game/subject.exe", "cannot write absent"},
+        {"test -- a;b/subject.exe", "semicolon"},
+        {"report cut.json", "cut.json: parse error at line 2"},
+        {"report cut.json --html CUT.json", "would be overwritten"},
+    };
+    for (const auto& [arguments, cause] : cases) {
+        const Result result = run(arguments);
+        const std::string shown = arguments + (": " + result.err);
+        CHECK_MESSAGE((result.exit_code == 2 && result.says(cause)), shown);
+    }
+    CHECK(game_is_untouched());
+
+    losable::report::replace_file(game / "losable.ini", "[losable]\nhotkey = 12 monkeys\n");
+    CHECK(run("watch game/subject.exe").says("losable.ini: line 2: hotkey"));
+}

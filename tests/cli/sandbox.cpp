@@ -1,0 +1,94 @@
+#include "sandbox.hpp"
+
+#include <doctest/doctest.h>
+
+namespace cli_test {
+namespace {
+
+using losable::report::from_utf8;
+
+constexpr DWORD patience_ms = 40000;
+
+HANDLE inheritable(const fs::path& path, DWORD access, DWORD disposition) {
+    SECURITY_ATTRIBUTES attributes{sizeof attributes, nullptr, TRUE};
+    return CreateFileW(path.c_str(), access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                       &attributes, disposition, 0, nullptr);
+}
+
+} // namespace
+
+std::string contents_of(const fs::path& path) {
+    return losable::report::read_file(path, 1 << 28);
+}
+
+Doctor::Doctor(const fs::path& folder, const std::string& arguments) {
+    static int runs = 0;
+    streams_ = folder / ("streams" + std::to_string(++runs));
+    fs::create_directory(streams_);
+    losable::report::replace_file(streams_ / "in", "typed");
+    STARTUPINFOW startup{};
+    startup.cb = sizeof startup;
+    startup.dwFlags = STARTF_USESTDHANDLES;
+    startup.hStdInput = inheritable(streams_ / "in", GENERIC_READ, OPEN_EXISTING);
+    startup.hStdOutput = inheritable(streams_ / "out", GENERIC_WRITE, CREATE_NEW);
+    startup.hStdError = inheritable(streams_ / "err", GENERIC_WRITE, CREATE_NEW);
+    std::wstring command = from_utf8("losable " + arguments).native();
+    const BOOL started =
+        CreateProcessW(from_utf8(DOCTOR_FOLDER "/losable.exe").c_str(), command.data(), nullptr, nullptr,
+                       TRUE, 0, nullptr, folder.c_str(), &startup, &process_);
+    for (HANDLE stream : {startup.hStdInput, startup.hStdOutput, startup.hStdError}) {
+        CloseHandle(stream);
+    }
+    REQUIRE(started);
+}
+
+Doctor::~Doctor() {
+    kill();
+    CloseHandle(process_.hThread);
+    CloseHandle(process_.hProcess);
+}
+
+Result Doctor::finish() {
+    REQUIRE(WaitForSingleObject(process_.hProcess, patience_ms) == WAIT_OBJECT_0);
+    Result result{0, contents_of(streams_ / "out"), contents_of(streams_ / "err")};
+    GetExitCodeProcess(process_.hProcess, &result.exit_code);
+    return result;
+}
+
+void Doctor::kill() {
+    TerminateProcess(process_.hProcess, 9);
+    WaitForSingleObject(process_.hProcess, patience_ms);
+}
+
+Sandbox::Sandbox()
+    : root(fs::temp_directory_path() / (L"losable t\u00E9st \u0416 # " + std::to_wstring(GetTickCount64()))) {
+    // Or else losable.exe would start Wine's desktop process, which would keep its streams open.
+    GetDesktopWindow();
+    fs::create_directories(game);
+    fs::copy_file(from_utf8(SUBJECT), game / "subject.exe");
+}
+
+Sandbox::~Sandbox() {
+    std::error_code ignored;
+    fs::remove_all(root, ignored);
+}
+
+void Sandbox::await_finding() const {
+    for (DWORD waited = 0; waited < patience_ms; waited += 50) {
+        Sleep(50);
+        try {
+            if (const auto report = saved();
+                !report.processes.empty() && !report.processes[0].findings.empty()) {
+                return;
+            }
+        } catch (const losable::report::FileError&) { // NOLINT(bugprone-empty-catch): not there yet.
+        }
+    }
+    FAIL("r.json never had a finding");
+}
+
+bool Sandbox::game_is_untouched() const {
+    return std::distance(fs::directory_iterator(game), {}) == 1 && fs::exists(game / "subject.exe");
+}
+
+} // namespace cli_test

@@ -1,0 +1,93 @@
+// The program that the tests run losable.exe on. Its first argument picks what it does.
+#include "support/window.hpp"
+
+#include <d3d9.h>
+
+#include <cstdio>
+#include <cstring>
+#include <string>
+
+void fetch_and_forget(IDirect3DDevice9& device) {
+    IDirect3DSurface9* back_buffer = nullptr;
+    // The tests expect this call on the line that is printed.
+    std::printf("subject.cpp:%d",
+                (device.GetBackBuffer(0, 0, D3DBACKBUFFER_TYPE_MONO, &back_buffer), __LINE__));
+    std::fflush(stdout);
+}
+
+namespace {
+
+int echo() {
+    char folder[MAX_PATH];
+    char input[64] = "";
+    GetCurrentDirectoryA(MAX_PATH, folder);
+    std::printf("%s|%s|%s", std::strstr(GetCommandLineA(), " echo") + 1, folder,
+                std::fgets(input, sizeof input, stdin));
+    std::fputs("to standard error", stderr);
+    return 7;
+}
+
+/// Starts the rest of the command line, and does not wait for it.
+int launch() {
+    std::wstring command = std::wcsstr(GetCommandLineW(), L" launch ") + 8;
+    STARTUPINFOW startup{};
+    startup.cb = sizeof startup;
+    PROCESS_INFORMATION started{};
+    return CreateProcessW(nullptr, command.data(), nullptr, nullptr, FALSE, 0, nullptr, nullptr, &startup,
+                          &started)
+               ? 0
+               : 1;
+}
+
+int draw(const std::string& scenario) {
+    const support::Window window;
+    D3DPRESENT_PARAMETERS parameters{};
+    parameters.Windowed = TRUE;
+    parameters.SwapEffect = D3DSWAPEFFECT_DISCARD;
+    IDirect3DDevice9* device = nullptr;
+    if (FAILED(Direct3DCreate9(D3D_SDK_VERSION)
+                   ->CreateDevice(D3DADAPTER_DEFAULT, D3DDEVTYPE_HAL, window.handle(),
+                                  D3DCREATE_SOFTWARE_VERTEXPROCESSING, &parameters, &device))) {
+        return 1;
+    }
+    if (scenario.starts_with("leak")) {
+        fetch_and_forget(*device);
+        device->Reset(&parameters);
+        if (scenario == "leak-and-crash") {
+            RaiseException(EXCEPTION_ACCESS_VIOLATION, EXCEPTION_NONCONTINUABLE, 0, nullptr);
+        }
+        SetConsoleCtrlHandler(nullptr, TRUE); // As a windowed program, it does not hear Ctrl+C.
+        Sleep(scenario == "leak-and-stay" ? INFINITE : 0);
+        // Wine takes two seconds over an ordinary exit with a live device.
+        TerminateProcess(GetCurrentProcess(), 0);
+    }
+    // "stubborn" ignores a request to close.
+    for (int frame = 0; scenario != "two-frames" || frame < 2; ++frame) {
+        if (!support::pump_messages() && scenario != "stubborn") {
+            break;
+        }
+        device->Clear(0, nullptr, D3DCLEAR_TARGET, 0xFF336699, 1, 0);
+        if (device->Present(nullptr, nullptr, nullptr, nullptr) == D3DERR_DEVICELOST) {
+            if (scenario == "vanish-when-lost") {
+                // As __fastfail does: no handler runs, and no DLL is told.
+                TerminateProcess(GetCurrentProcess(), 0xC0000409);
+            }
+            if (device->TestCooperativeLevel() == D3DERR_DEVICENOTRESET) {
+                device->Reset(&parameters);
+            }
+        }
+        Sleep(1);
+    }
+    device->Release();
+    return 0;
+}
+
+} // namespace
+
+int main(int count, char** arguments) {
+    const std::string scenario = count > 1 ? arguments[1] : "";
+    if (scenario == "sleep") {
+        Sleep(INFINITE);
+    }
+    return scenario == "echo" ? echo() : scenario == "launch" ? launch() : draw(scenario);
+}
