@@ -39,7 +39,7 @@ public:
         for (const fs::path& folder : folders) {
             search += L';' + folder.native();
         }
-        SymSetOptions(SYMOPT_LOAD_LINES | SYMOPT_UNDNAME | SYMOPT_FAIL_CRITICAL_ERRORS | SYMOPT_NO_PROMPTS);
+        SymSetOptions(SYMOPT_LOAD_LINES | SYMOPT_INCLUDE_32BIT_MODULES | SYMOPT_UNDNAME | SYMOPT_FAIL_CRITICAL_ERRORS | SYMOPT_NO_PROMPTS);
         SymInitializeW(this, search.c_str(), FALSE);
         SymLoadModuleExW(this, nullptr, path.c_str(), nullptr, base, header.size, nullptr, 0);
     }

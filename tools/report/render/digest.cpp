@@ -176,6 +176,23 @@ std::string omissions_of(const Process& process) {
     return parts.empty() ? parts : fmt::format("Left out to keep the report small: {}.", parts);
 }
 
+std::string symbol_hint_of(const Process& process) {
+    for (const Finding& finding : process.findings) {
+        for (const Site& site : card_of(process, finding).sites) {
+            const auto frame = std::ranges::find(site.frames, true, &FrameLine::blamed);
+            if (!site.guilty || frame == site.frames.end() || !frame->source.empty()) {
+                continue;
+            }
+            if (const std::size_t plus = frame->location.rfind('+'); plus != std::string::npos) {
+                return fmt::format("For source lines, keep a PDB beside {0}. With GCC, build with -gdwarf-4 or run:\n"
+                                   "  addr2line -f -C -e \"{0}\" {1}",
+                                   frame->location.substr(0, plus), frame->location.substr(plus + 1));
+            }
+        }
+    }
+    return "";
+}
+
 std::string counted(std::uint64_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

@@ -55,6 +55,9 @@ struct Figure {
 /// A sentence on what the report's limits left out, or empty.
 [[nodiscard]] std::string omissions_of(const Process& process);
 
+/// How to get the source line of the first culprit that has none, or empty.
+[[nodiscard]] std::string symbol_hint_of(const Process& process);
+
 /// "1 frame", "2 frames".
 [[nodiscard]] std::string counted(std::uint64_t count, std::string_view noun);
 /// "0" or "0xC0000005".

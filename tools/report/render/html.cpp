@@ -115,7 +115,7 @@ void add_process(Markup& page, const Process& process, std::string_view folder, 
     add_timeline(page, process);
     add_comparisons(page, process);
     add_notes(page, process, folder);
-    page.add("<p><small>{}</small></p></section>\n", omissions_of(process));
+    page.add("<p><small>{} {}</small></p></section>\n", omissions_of(process), symbol_hint_of(process));
 }
 
 } // namespace

@@ -117,8 +117,10 @@ void write_process(StyledText& text, const Process& process, std::string_view fo
         write_finding(text, ++number, card_of(process, finding, folder));
     }
     write_notes(text, process, folder);
-    if (const std::string omissions = omissions_of(process); !omissions.empty()) {
-        text.add("\n").add(omissions).add("\n");
+    for (const std::string& sentence : {omissions_of(process), symbol_hint_of(process)}) {
+        if (!sentence.empty()) {
+            text.add("\n").add(sentence).add("\n");
+        }
     }
     text.add("\n");
 }
