@@ -1,6 +1,6 @@
 #include "harness.hpp"
 
-#include "d3d9/com.hpp"
+#include "proxy/com/object.hpp"
 #include "proxy/doctor.hpp"
 #include "support/window.hpp"
 
@@ -39,6 +39,21 @@ public:
             texture->UnlockRect(0);
         }
         device_->SetFVF(D3DFVF_XYZ);
+        set_state(0);
+    }
+
+    /// The same device and resources, with no wrapper in between. Two devices would differ by more than
+    /// the wrappers cost.
+    [[nodiscard]] WatchedScene unwatched() const {
+        using losable::proxy::unwrap;
+        WatchedScene scene;
+        scene.device_ = unwrap(device_.Get());
+        scene.finished_ = unwrap(finished_.Get());
+        scene.vertices_ = unwrap(vertices_.Get());
+        for (std::size_t index = 0; index < textures_.size(); ++index) {
+            scene.textures_[index] = unwrap(textures_[index].Get());
+        }
+        return scene;
     }
 
     /// 20,000 calls: 2,000 draws, with nine changes of state before each.
@@ -57,10 +72,10 @@ public:
         });
     }
 
-    /// The cheap frame, with a Get and Release pair and a lock for every draw.
+    /// A Get and Release pair and a lock for every draw, and little else to dilute them.
     Seconds heavy_frame() {
         return frame([this](UINT draw) {
-            set_state(draw);
+            device_->SetTexture(0, textures_[draw % textures_.size()].Get());
             if (draw % 2 == 0) {
                 ComPtr<IDirect3DSurface9> target;
                 device_->GetRenderTarget(0, &target);
@@ -76,6 +91,8 @@ public:
 private:
     using Triangle = std::array<float, 9>;
     static constexpr UINT draws = 2000;
+
+    WatchedScene() = default;
 
     static void require(HRESULT result) {
         if (FAILED(result)) {
@@ -137,17 +154,16 @@ void measure_watching() {
     const support::Window window;
     const losable::proxy::Doctor doctor{losable::report::Settings{}};
     WatchedScene watched(doctor.wrap(Direct3DCreate9(D3D_SDK_VERSION)), window.handle());
-    WatchedScene plain(Direct3DCreate9(D3D_SDK_VERSION), window.handle());
-    WatchedScene control(Direct3DCreate9(D3D_SDK_VERSION), window.handle());
+    WatchedScene plain = watched.unwatched();
     const auto compare = [&](const std::string& name, Target target, const char* workload, auto frame) {
         const auto on = [frame](WatchedScene& scene) { return [frame, &scene] { return (scene.*frame)(); }; };
-        const std::vector<Seconds> times = medians({on(watched), on(plain), on(control)}, 61);
+        const std::vector<Seconds> times = medians({on(watched), on(plain), on(plain)}, 101);
         record(name, target, workload, times[0], times[1]);
         record(name + "_control", {}, workload, times[2], times[1]);
     };
     compare("watch_overhead", at_most(1.10), "20,000 calls, a tenth of them draws",
             &WatchedScene::cheap_frame);
-    compare("watch_overhead_heavy", at_most(1.25), "and a Get, Release and lock for each draw",
+    compare("watch_overhead_heavy", at_most(1.25), "a Get, Release and lock for each of 2,000 draws",
             &WatchedScene::heavy_frame);
     compare("watch_overhead_setters", {}, "20,000 Set calls and no draw", &WatchedScene::setters_frame);
     if (!doctor.findings().empty()) {

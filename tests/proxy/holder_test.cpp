@@ -20,6 +20,16 @@ void borrow_target(const Program& program) {
     target->Release();
 }
 
+/// Reaches `leaf` by 2 to the power of `depth` different stacks.
+void walk_tree(int depth, const std::function<void()>& leaf) {
+    if (depth == 0) {
+        leaf();
+        return;
+    }
+    walk_tree(depth - 1, leaf);
+    walk_tree(depth - 1, leaf);
+}
+
 } // namespace
 
 TEST_CASE("a site that is balanced on every frame is not blamed") {
@@ -91,6 +101,17 @@ TEST_CASE("GetContainer and QueryInterface can be the holder") {
     CHECK(first.made(holders[0].call));
     CHECK(second.made(holders[1].call));
     CHECK((holders[0].certain && holders[1].certain));
+}
+
+TEST_CASE("a call that recursion reaches in thousands of ways gets a shorter stack, and is not blamed") {
+    Program program(watching());
+    ComPtr<IDirect3DSurface9> leaked;
+    program->GetBackBuffer(0, 0, D3DBACKBUFFER_TYPE_MONO, &leaked);
+    program.on_frame = [&program] { walk_tree(12, [&program] { borrow_target(program); }); };
+    program.run(4);
+    const auto holders = holders_after_reset(program);
+    REQUIRE(holders.size() == 1);
+    CHECK(holders[0].call.method == "GetBackBuffer");
 }
 
 TEST_CASE("the ledger never leaves out the site that leaked") {

@@ -106,6 +106,17 @@ TEST_CASE("a program that runs on without resetting is found, and forgiven if it
     CHECK(program.summary() == "");
 }
 
+TEST_CASE("a program whose own Reset stays refused is given up on, with the blocker as its only finding") {
+    const Program program(impatient());
+    const auto leaked = program.target();
+    until_given_up(program, [&] {
+        program.reset();
+        Sleep(10);
+    });
+    CHECK(program.doctor.watcher().patrol(0).failed);
+    CHECK(program.only_finding().kind == FindingKind::blocker);
+}
+
 TEST_CASE("a hang is found, with its stack") {
     const Program program(impatient());
     program.lose();

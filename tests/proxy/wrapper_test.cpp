@@ -154,6 +154,17 @@ TEST_CASE("the real object behind a wrapper can be replaced") {
     CHECK(reference_count(*second_reference.Get()) == 2);
 }
 
+TEST_CASE("a surface that the runtime made behind the wrappers can be copied to and from") {
+    const Program program(watching());
+    ComPtr<IDirect3DSurface9> decoded;
+    wrapper_of(program).real()->CreateRenderTarget(32, 32, D3DFMT_A8R8G8B8, D3DMULTISAMPLE_NONE, 0, FALSE,
+                                                   &decoded, nullptr);
+    const auto target = program.target();
+    CHECK(program->ColorFill(decoded.Get(), nullptr, 0xFF123456) == D3D_OK);
+    CHECK(program->StretchRect(decoded.Get(), nullptr, target.Get(), nullptr, D3DTEXF_NONE) == D3D_OK);
+    CHECK(program.colour_of(target.Get()) == 0xFF123456);
+}
+
 TEST_CASE("the mirrored state matches the runtime's through state blocks") {
     const Program program(watching());
     Device& device = wrapper_of(program);

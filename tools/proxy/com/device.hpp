@@ -240,7 +240,4 @@ private:
     StateMirror state_;
 };
 
-/// Notes that a call which gave `result` put something into `destination`, a wrapper.
-HRESULT wrote(HRESULT result, IUnknown* destination);
-
 } // namespace losable::proxy

@@ -13,8 +13,10 @@ inline void Device::bind(UINT slot, IUnknown* wrapper, const void* caller) {
 
 void Device::bind_target(UINT slot, IDirect3DSurface9* surface, const void* caller) {
     // State blocks do not record targets.
-    state_.set<IUnknown*>(cell::objects + slot, state_.values.objects[slot], surface, caller);
-    attention |= surface != nullptr && object_of(surface)->root().wants_attention;
+    Object* object = object_of(surface);
+    state_.set<IUnknown*>(cell::objects + slot, state_.values.objects[slot],
+                          object != nullptr ? surface : nullptr, caller);
+    attention |= object != nullptr && object->root().wants_attention;
 }
 
 HRESULT Device::SetRenderState(D3DRENDERSTATETYPE type, DWORD value) {
@@ -245,7 +247,7 @@ HRESULT Device::SetRenderTarget(DWORD target, IDirect3DSurface9* surface) {
         return result;
     }
     bind_target(d3d9::slot::targets + target, surface, LOSABLE_CALLER);
-    if (target == 0 && surface != nullptr) {
+    if (target == 0 && object_of(surface) != nullptr) {
         state_.set(cell::viewport, state_.values.viewport, {0, 0, 0, 0, 0, 1}, LOSABLE_CALLER);
         state_.touch(cell::scissor, LOSABLE_CALLER);
         fit_to_target(object_of(surface)->description);

@@ -9,13 +9,6 @@
 
 namespace losable::proxy {
 
-HRESULT wrote(HRESULT result, IUnknown* destination) {
-    if (SUCCEEDED(result) && destination != nullptr) {
-        object_of(destination)->note_lock(0);
-    }
-    return result;
-}
-
 HRESULT Device::DrawPrimitive(D3DPRIMITIVETYPE type, UINT first, UINT count) {
     LOSABLE_DRAW(.primitive = type)
     return real()->DrawPrimitive(type, first, count);
@@ -91,8 +84,8 @@ HRESULT Device::UpdateTexture(IDirect3DBaseTexture9* from, IDirect3DBaseTexture9
 HRESULT Device::StretchRect(IDirect3DSurface9* from, const RECT* from_rect, IDirect3DSurface9* to,
                             const RECT* to_rect, D3DTEXTUREFILTERTYPE filter) {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::work))
-    if (from != nullptr && object_of(from)->root().wants_attention) {
-        parts_.observer.copying(object_of(from)->root(), LOSABLE_CALL(CallKind::work));
+    if (Object* source = object_of(from); source != nullptr && source->root().wants_attention) {
+        parts_.observer.copying(source->root(), LOSABLE_CALL(CallKind::work));
     }
     return wrote(real()->StretchRect(unwrap(from), from_rect, unwrap(to), to_rect, filter), to);
 }

@@ -153,9 +153,26 @@ public:
     return static_cast<Wrapper<IUnknown>*>(face);
 }
 
+/// Null also for a surface of the runtime's own. Video decoders make those through an interface that is
+/// not wrapped, and the program then copies from them.
+[[nodiscard]] inline Object* object_of(IDirect3DSurface9* face) {
+    Object* object = object_of(static_cast<IUnknown*>(face));
+    return object != nullptr && object->face() == face ? object : nullptr;
+}
+
 template <class Api>
 [[nodiscard]] Api* unwrap(Api* face) {
-    return face != nullptr ? static_cast<Api*>(object_of(face)->real_object()) : nullptr;
+    const Object* object = object_of(face);
+    return object != nullptr ? static_cast<Api*>(object->real_object()) : face;
+}
+
+/// Notes that a call which gave `result` put something into `destination`.
+template <class Api>
+HRESULT wrote(HRESULT result, Api* destination) {
+    if (Object* object = object_of(destination); object != nullptr && SUCCEEDED(result)) {
+        object->note_lock(0);
+    }
+    return result;
 }
 
 } // namespace losable::proxy

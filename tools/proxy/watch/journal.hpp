@@ -18,7 +18,7 @@ public:
     /// Present calls so far, successful or not.
     [[nodiscard]] std::uint64_t frame() const { return process.totals.frames; }
     [[nodiscard]] Site site_of(const Call& call, Lock& lock) {
-        return {call.method, stacks.capture(call.caller, lock), frame()};
+        return {call.method, stacks.capture(call, lock), frame()};
     }
 
     /// A finding with the key of an earlier one takes its place, and adds to its count. False if

@@ -24,6 +24,11 @@ Element* only(std::vector<Element>& elements, Test test) {
     return found;
 }
 
+bool same_line(const Stack& first, const Stack& second) {
+    return &first == &second ||
+           (!first.frames.empty() && !second.frames.empty() && first.frames[0] == second.frames[0]);
+}
+
 } // namespace
 
 Ledger::Pairing& Ledger::Hold::pairing_with(const void* release) {
@@ -36,20 +41,24 @@ Ledger::Pairing& Ledger::Hold::pairing_with(const void* release) {
     return pairings.emplace_back(Pairing{release});
 }
 
-bool Ledger::Hold::has_matched(const void* release) const {
+std::uint64_t Ledger::Hold::matches(const void* release) const {
     const auto known = std::ranges::find(pairings, release, &Pairing::release);
-    return known != pairings.end() && known->matched != 0;
+    return known != pairings.end() ? known->matched : 0;
 }
 
-std::uint64_t Ledger::Hold::most(bool spare_balanced) const {
+std::uint64_t Ledger::most_held(const Hold& hold, bool spare_balanced) const {
     std::uint64_t spared = 0;
     std::uint64_t unproven = 0;
-    for (const Pairing& pairing : pairings) {
+    for (const Pairing& pairing : hold.pairings) {
+        std::uint64_t matches = 0;
+        for (const Hold& other : holds_) {
+            matches += same_line(*other.site.stack, *hold.site.stack) ? other.matches(pairing.release) : 0;
+        }
         // A Release that matched it just once may have been the owner's, ending a much older reference.
-        unproven += pairing.matched == 1 ? 1 : 0;
-        spared += pairing.matched > 1 && spare_balanced ? pairing.doubted : 0;
+        unproven += matches == 1 ? pairing.matched : 0;
+        spared += matches > 1 && spare_balanced ? pairing.doubted : 0;
     }
-    return open - std::min(open, spared) + unproven;
+    return hold.open - std::min(hold.open, spared) + unproven;
 }
 
 void Ledger::move_to(std::uint64_t frame) {
@@ -78,8 +87,7 @@ Ledger::Hold& Ledger::hold_for(const Site& site) {
         }
     }
     if (holds_.size() == most_holds) {
-        const auto least_likely = std::ranges::min_element(
-            holds_, {}, [](const Hold& hold) { return std::pair(hold.open, hold.most(true)); });
+        const auto least_likely = std::ranges::min_element(holds_, {}, &Hold::open);
         fresh_ -= least_likely->fresh;
         holds_.erase(least_likely);
     }
@@ -100,7 +108,7 @@ Ledger::Hold* Ledger::fresh_hold_ended_at(const void* caller) {
         return hold;
     }
     if (Hold* hold =
-            only(holds_, [caller](const Hold& h) { return h.fresh != 0 && h.has_matched(caller); })) {
+            only(holds_, [caller](const Hold& h) { return h.fresh != 0 && h.matches(caller) != 0; })) {
         return hold;
     }
     const std::uintptr_t function = function_of(caller);
@@ -173,7 +181,7 @@ std::vector<Ledger::Suspect> Ledger::suspects(std::uint64_t frame) const {
         found.clear();
         total = 0;
         for (const Hold& hold : settled.holds_) {
-            if (const std::uint64_t most = hold.most(spare_balanced); most != 0) {
+            if (const std::uint64_t most = settled.most_held(hold, spare_balanced); most != 0) {
                 found.push_back({hold.site, most});
                 total += most;
             }

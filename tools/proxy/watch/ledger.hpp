@@ -45,11 +45,11 @@ private:
         std::vector<Pairing> pairings{};
 
         Pairing& pairing_with(const void* release);
-        [[nodiscard]] bool has_matched(const void* release) const;
-        /// How many references it may still have.
-        [[nodiscard]] std::uint64_t most(bool spare_balanced) const;
+        [[nodiscard]] std::uint64_t matches(const void* release) const;
     };
 
+    /// How many references a site may still have.
+    [[nodiscard]] std::uint64_t most_held(const Hold& hold, bool spare_balanced) const;
     void move_to(std::uint64_t frame);
     Hold& hold_for(const Site& site);
     Hold* fresh_hold_ended_at(const void* caller);

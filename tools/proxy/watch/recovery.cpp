@@ -57,6 +57,9 @@ void Recovery::told(const Site& site, bool resettable) {
 void Recovery::reset_failed(bool explained) {
     troubled_frame_ = journal_.frame();
     if (!episode_) {
+        if (explained && !refused_since_ms_) {
+            refused_since_ms_ = journal_.now_ms();
+        }
         return;
     }
     // It is trying, so the wait starts again unless the fault is its own.
@@ -69,6 +72,7 @@ void Recovery::reset_failed(bool explained) {
 }
 
 void Recovery::repaired(const Device& device) {
+    refused_since_ms_.reset();
     troubled_frame_ = journal_.frame();
     if (episode_) {
         episode_->device = &device;
@@ -80,6 +84,7 @@ void Recovery::repaired(const Device& device) {
 }
 
 void Recovery::presented(const Device& device) {
+    refused_since_ms_.reset();
     if (episode_ && episode_->device == &device) {
         close();
     }
@@ -104,8 +109,12 @@ void Recovery::report_never_reset(std::string detail) {
 }
 
 bool Recovery::check(Lock& lock) {
-    if (!episode_ || !episode_->due_since_ms || episode_->judged) {
-        return episode_ && episode_->judged;
+    if (!episode_) {
+        return refused_since_ms_ &&
+               journal_.now_ms() - *refused_since_ms_ >= std::min(patience_ms_, refused_patience_ms);
+    }
+    if (!episode_->due_since_ms || episode_->judged) {
+        return episode_->judged;
     }
     const Episode seen = *episode_;
     const std::uint64_t waited = journal_.now_ms() - *seen.due_since_ms;

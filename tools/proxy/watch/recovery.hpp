@@ -54,6 +54,8 @@ private:
     std::uint64_t patience_ms_;
     std::optional<Episode> episode_;
     std::optional<std::uint64_t> troubled_frame_;
+    /// A Reset that no loss called for was refused, and none has succeeded since.
+    std::optional<std::uint64_t> refused_since_ms_;
 };
 
 } // namespace losable::proxy

@@ -12,6 +12,7 @@ constexpr std::size_t most_stacks = 16384;
 constexpr std::size_t most_seen = 8192;
 /// Callers of one helper that are known again without unwinding.
 constexpr std::size_t most_seen_at_one_place = 64;
+constexpr std::size_t most_misses_at_one_place = 4 * most_seen_at_one_place;
 
 report::Module describe_module(HMODULE module) {
     const auto* image = reinterpret_cast<const std::byte*>(module);
@@ -50,26 +51,44 @@ report::Call to_report(const Site& site) {
     return call;
 }
 
-const Stack* Stacks::capture(const void* caller, Lock& lock) {
-    const Place place{caller, reinterpret_cast<std::uintptr_t>(&caller), GetCurrentThreadId()};
-    if (const auto found = seen_.find(place); found != seen_.end()) {
-        for (const Seen& seen : found->second) {
+const Stack* Stacks::capture(const Call& call, Lock& lock) {
+    const char marker = 0;
+    const Place place{call.caller, reinterpret_cast<std::uintptr_t>(&marker), GetCurrentThreadId()};
+    if (const auto found = places_.find(place); found != places_.end()) {
+        for (const Seen& seen : found->second.seen) {
             if (is_current(seen.raw)) {
                 return seen.stack;
             }
         }
     }
+    return capture_anew(call, place, lock);
+}
+
+const Stack* Stacks::capture_anew(const Call& call, const Place& place, Lock& lock) {
     lock.unlock();
-    const RawStack raw = unwind_from(caller);
+    RawStack raw = unwind_from(call.caller);
     lock.lock();
-    const Stack* stack = intern(raw, lock);
-    if (++seen_count_ > most_seen) {
-        seen_.clear();
+    // Creating costs more than unwinding anyway.
+    const bool creates = call.kind == CallKind::create || call.kind == CallKind::create_in_video_memory;
+    if (seen_count_ >= most_seen) {
+        places_.clear();
         seen_count_ = 0;
+        depth_ = creates ? depth_ : (depth_ + 1) / 2;
     }
-    std::vector<Seen>& here = seen_[place];
+    if (!creates) {
+        Visits& visits = places_[place];
+        if (++visits.misses == most_misses_at_one_place) {
+            seen_count_ -= visits.seen.size();
+            visits = {.seen = {}, .depth = (std::min(visits.depth, raw.frames().size()) + 1) / 2};
+        }
+        raw.shorten_to(std::min(visits.depth, depth_));
+    }
+    const Stack* stack = intern(raw, lock);
+    std::vector<Seen>& here = places_[place].seen;
     if (here.size() == most_seen_at_one_place) {
         here.erase(here.begin());
+    } else {
+        ++seen_count_;
     }
     here.push_back({raw, stack});
     return stack;

@@ -39,7 +39,8 @@ class Stacks {
 public:
     /// The stack of the call in progress. Unwinding takes microseconds, so a stack is unwound once, and
     /// known again by finding its return addresses still in their slots.
-    const Stack* capture(const void* caller, Lock& lock);
+    /// Where a call is reached in too many ways for that, as through recursion, it gets fewer frames.
+    const Stack* capture(const Call& call, Lock& lock);
     const Stack* intern(const RawStack& raw, Lock& lock);
     /// A stack of one frame.
     const Stack* intern(const void* address, Lock& lock);
@@ -64,10 +65,19 @@ private:
         const Stack* stack;
     };
 
+    struct Visits {
+        std::vector<Seen> seen;
+        std::size_t misses = 0;
+        std::size_t depth = RawStack::capacity;
+    };
+
+    const Stack* capture_anew(const Call& call, const Place& place, Lock& lock);
     std::uint32_t index_of(report::Module module);
 
-    std::unordered_map<Place, std::vector<Seen>, HashPlace> seen_;
+    std::unordered_map<Place, Visits, HashPlace> places_;
     std::size_t seen_count_ = 0;
+    /// The most frames of any call but a creation.
+    std::size_t depth_ = RawStack::capacity;
     std::map<std::vector<Stack::Frame>, Stack> stacks_;
     std::vector<report::Module> modules_;
 };

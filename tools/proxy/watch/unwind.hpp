@@ -2,6 +2,7 @@
 
 #include <windows.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -20,6 +21,7 @@ public:
     static constexpr std::size_t capacity = 24;
 
     void push(RawFrame frame) { frames_[size_++] = frame; }
+    void shorten_to(std::size_t size) { size_ = std::min(size_, size); }
     [[nodiscard]] bool full() const { return size_ == capacity; }
     [[nodiscard]] std::span<const RawFrame> frames() const { return {frames_.data(), size_}; }
 
