@@ -48,7 +48,7 @@ TEST_CASE("a helper library's texture is traced to the line that called the help
 
 TEST_CASE("a plug-in that keeps a vertex buffer is named") {
     const Program program(watching());
-    const HMODULE plugin = LoadLibraryA(PLUGIN_DLL);
+    HMODULE plugin = LoadLibraryA(PLUGIN_DLL);
     REQUIRE(exported<bool(IDirect3DDevice9*)>(plugin, "keep_buffer")(program.device.Get()));
     ComPtr<IDirect3DVertexBuffer9> buffer;
     buffer.Attach(exported<IDirect3DVertexBuffer9*()>(plugin, "kept_buffer")());

@@ -65,7 +65,7 @@ TEST_CASE("the DLL has Windows' exports at Windows' ordinals, and starts only wh
                                                        "Direct3DCreate9Ex"};
     for (std::size_t index = 0; index < names.size(); ++index) {
         CAPTURE(index);
-        const FARPROC function = GetProcAddress(dll.module, MAKEINTRESOURCEA(16 + index));
+        FARPROC function = GetProcAddress(dll.module, MAKEINTRESOURCEA(16 + index));
         CHECK((function != nullptr));
         CHECK((names[index] == nullptr || GetProcAddress(dll.module, names[index]) == function));
     }
@@ -82,7 +82,7 @@ TEST_CASE("the DLL has Windows' exports at Windows' ordinals, and starts only wh
 TEST_CASE("the DLL chains to another, and its report is on disk when Reset returns") {
     const InstalledDll dll("chain", "chain = other.dll\nhotkey = none");
     const Program program(dll.direct3d());
-    const HMODULE other = GetModuleHandleW((dll.folder / "other.dll").c_str());
+    HMODULE other = GetModuleHandleW((dll.folder / "other.dll").c_str());
     CHECK(exported<int()>(other, "chained_creations")() == 1);
     const auto leaked = program.target();
     CHECK(program.reset() == D3DERR_INVALIDCALL);

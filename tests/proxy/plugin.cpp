@@ -37,7 +37,7 @@ IDirect3D9* WINAPI Direct3DCreate9(UINT version) {
     ++creations;
     std::wstring folder(MAX_PATH, L'\0');
     folder.resize(GetSystemDirectoryW(folder.data(), MAX_PATH));
-    const FARPROC create = GetProcAddress(LoadLibraryW((folder + L"\\d3d9.dll").c_str()), "Direct3DCreate9");
+    FARPROC create = GetProcAddress(LoadLibraryW((folder + L"\\d3d9.dll").c_str()), "Direct3DCreate9");
     return reinterpret_cast<decltype(&Direct3DCreate9)>(reinterpret_cast<void*>(create))(version);
 }
 

@@ -12,16 +12,16 @@ class BaseTexture : public Resource<Api> {
 public:
     using Resource<Api>::Resource;
 
-    DWORD WINAPI SetLOD(DWORD lod) override { LOSABLE_FORWARD_ALWAYS(SetLOD(lod)); }
-    DWORD WINAPI GetLOD() override { LOSABLE_FORWARD_ALWAYS(GetLOD()); }
-    DWORD WINAPI GetLevelCount() override { LOSABLE_FORWARD_ALWAYS(GetLevelCount()); }
-    HRESULT WINAPI SetAutoGenFilterType(D3DTEXTUREFILTERTYPE filter) override {
+    DWORD WINAPI SetLOD(DWORD lod) noexcept override { LOSABLE_FORWARD_ALWAYS(SetLOD(lod)); }
+    DWORD WINAPI GetLOD() noexcept override { LOSABLE_FORWARD_ALWAYS(GetLOD()); }
+    DWORD WINAPI GetLevelCount() noexcept override { LOSABLE_FORWARD_ALWAYS(GetLevelCount()); }
+    HRESULT WINAPI SetAutoGenFilterType(D3DTEXTUREFILTERTYPE filter) noexcept override {
         LOSABLE_FORWARD(SetAutoGenFilterType(filter));
     }
-    D3DTEXTUREFILTERTYPE WINAPI GetAutoGenFilterType() override {
+    D3DTEXTUREFILTERTYPE WINAPI GetAutoGenFilterType() noexcept override {
         LOSABLE_FORWARD_ALWAYS(GetAutoGenFilterType());
     }
-    void WINAPI GenerateMipSubLevels() override { LOSABLE_FORWARD_ALWAYS(GenerateMipSubLevels()); }
+    void WINAPI GenerateMipSubLevels() noexcept override { LOSABLE_FORWARD_ALWAYS(GenerateMipSubLevels()); }
 
 protected:
     template <class Level>

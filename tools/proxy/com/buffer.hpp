@@ -9,15 +9,15 @@ class Buffer final : public Resource<Api> {
 public:
     using Resource<Api>::Resource;
 
-    HRESULT WINAPI Lock(UINT offset, UINT size, void** out, DWORD flags) override {
+    HRESULT WINAPI Lock(UINT offset, UINT size, void** out, DWORD flags) noexcept override {
         LOSABLE_ADMIT(LOSABLE_CALL_WITH(CallKind::lock, flags), out)
         return this->locked(this->real()->Lock(offset, size, out, flags), flags);
     }
-    HRESULT WINAPI Unlock() override {
+    HRESULT WINAPI Unlock() noexcept override {
         LOSABLE_ADMIT(LOSABLE_CALL(CallKind::unlock))
         return this->real()->Unlock();
     }
-    HRESULT WINAPI GetDesc(NativeDescription* out) override { LOSABLE_FORWARD(GetDesc(out)); }
+    HRESULT WINAPI GetDesc(NativeDescription* out) noexcept override { LOSABLE_FORWARD(GetDesc(out)); }
 };
 
 using VertexBuffer = Buffer<IDirect3DVertexBuffer9, D3DVERTEXBUFFER_DESC>;

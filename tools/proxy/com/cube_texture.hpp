@@ -8,12 +8,12 @@ class CubeTexture final : public BaseTexture<IDirect3DCubeTexture9> {
 public:
     using BaseTexture::BaseTexture;
 
-    HRESULT WINAPI GetLevelDesc(UINT level, D3DSURFACE_DESC* out) override;
-    HRESULT WINAPI GetCubeMapSurface(D3DCUBEMAP_FACES side, UINT level, IDirect3DSurface9** out) override;
+    HRESULT WINAPI GetLevelDesc(UINT level, D3DSURFACE_DESC* out) noexcept override;
+    HRESULT WINAPI GetCubeMapSurface(D3DCUBEMAP_FACES side, UINT level, IDirect3DSurface9** out) noexcept override;
     HRESULT WINAPI LockRect(D3DCUBEMAP_FACES side, UINT level, D3DLOCKED_RECT* out, const RECT* rect,
-                            DWORD flags) override;
-    HRESULT WINAPI UnlockRect(D3DCUBEMAP_FACES side, UINT level) override;
-    HRESULT WINAPI AddDirtyRect(D3DCUBEMAP_FACES side, const RECT* rect) override;
+                            DWORD flags) noexcept override;
+    HRESULT WINAPI UnlockRect(D3DCUBEMAP_FACES side, UINT level) noexcept override;
+    HRESULT WINAPI AddDirtyRect(D3DCUBEMAP_FACES side, const RECT* rect) noexcept override;
 };
 
 } // namespace losable::proxy

@@ -171,33 +171,33 @@ HRESULT Device::reset(const Call& call, const D3DPRESENT_PARAMETERS* parameters,
     return *result;
 }
 
-HRESULT Device::Reset(D3DPRESENT_PARAMETERS* parameters) {
+HRESULT Device::Reset(D3DPRESENT_PARAMETERS* parameters) noexcept {
     return reset(LOSABLE_CALL(CallKind::reset), parameters, [&] { return real()->Reset(parameters); });
 }
 
-HRESULT Device::ResetEx(D3DPRESENT_PARAMETERS* parameters, D3DDISPLAYMODEEX* mode) {
+HRESULT Device::ResetEx(D3DPRESENT_PARAMETERS* parameters, D3DDISPLAYMODEEX* mode) noexcept {
     return reset(LOSABLE_CALL(CallKind::reset), parameters,
                  [&] { return real()->ResetEx(parameters, mode); });
 }
 
-HRESULT Device::TestCooperativeLevel() {
+HRESULT Device::TestCooperativeLevel() noexcept {
     return ask(LOSABLE_CALL(CallKind::test_level), [&] { return real()->TestCooperativeLevel(); });
 }
 
-HRESULT Device::CheckDeviceState(HWND window) {
+HRESULT Device::CheckDeviceState(HWND window) noexcept {
     return ask(LOSABLE_CALL(CallKind::check_state), [&] { return real()->CheckDeviceState(window); });
 }
 
-HRESULT Device::Present(const RECT* from, const RECT* to, HWND window, const RGNDATA* region) {
+HRESULT Device::Present(const RECT* from, const RECT* to, HWND window, const RGNDATA* region) noexcept {
     return ask(LOSABLE_CALL(CallKind::present), [&] { return real()->Present(from, to, window, region); });
 }
 
-HRESULT Device::PresentEx(const RECT* from, const RECT* to, HWND window, const RGNDATA* region, DWORD flags) {
+HRESULT Device::PresentEx(const RECT* from, const RECT* to, HWND window, const RGNDATA* region, DWORD flags) noexcept {
     return ask(LOSABLE_CALL(CallKind::present),
                [&] { return real()->PresentEx(from, to, window, region, flags); });
 }
 
-HRESULT Device::GetDirect3D(IDirect3D9** out) {
+HRESULT Device::GetDirect3D(IDirect3D9** out) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other), out)
     const HRESULT result = real()->GetDirect3D(out);
     if (SUCCEEDED(result)) {

@@ -63,128 +63,128 @@ public:
     void destroy();
 
     // device.cpp
-    HRESULT WINAPI TestCooperativeLevel() override;
-    HRESULT WINAPI CheckDeviceState(HWND window) override;
-    HRESULT WINAPI Reset(D3DPRESENT_PARAMETERS* parameters) override;
-    HRESULT WINAPI ResetEx(D3DPRESENT_PARAMETERS* parameters, D3DDISPLAYMODEEX* mode) override;
-    HRESULT WINAPI Present(const RECT* from, const RECT* to, HWND window, const RGNDATA* region) override;
+    HRESULT WINAPI TestCooperativeLevel() noexcept override;
+    HRESULT WINAPI CheckDeviceState(HWND window) noexcept override;
+    HRESULT WINAPI Reset(D3DPRESENT_PARAMETERS* parameters) noexcept override;
+    HRESULT WINAPI ResetEx(D3DPRESENT_PARAMETERS* parameters, D3DDISPLAYMODEEX* mode) noexcept override;
+    HRESULT WINAPI Present(const RECT* from, const RECT* to, HWND window, const RGNDATA* region) noexcept override;
     HRESULT WINAPI PresentEx(const RECT* from, const RECT* to, HWND window, const RGNDATA* region,
-                             DWORD flags) override;
-    HRESULT WINAPI GetDirect3D(IDirect3D9** out) override;
+                             DWORD flags) noexcept override;
+    HRESULT WINAPI GetDirect3D(IDirect3D9** out) noexcept override;
 
     // device_children.cpp
     HRESULT WINAPI CreateTexture(UINT width, UINT height, UINT level_count, DWORD usage, D3DFORMAT format,
-                                 D3DPOOL pool, IDirect3DTexture9** out, HANDLE* shared) override;
+                                 D3DPOOL pool, IDirect3DTexture9** out, HANDLE* shared) noexcept override;
     HRESULT WINAPI CreateVolumeTexture(UINT width, UINT height, UINT depth, UINT level_count, DWORD usage,
                                        D3DFORMAT format, D3DPOOL pool, IDirect3DVolumeTexture9** out,
-                                       HANDLE* shared) override;
+                                       HANDLE* shared) noexcept override;
     HRESULT WINAPI CreateCubeTexture(UINT edge, UINT level_count, DWORD usage, D3DFORMAT format, D3DPOOL pool,
-                                     IDirect3DCubeTexture9** out, HANDLE* shared) override;
+                                     IDirect3DCubeTexture9** out, HANDLE* shared) noexcept override;
     HRESULT WINAPI CreateVertexBuffer(UINT size, DWORD usage, DWORD fvf, D3DPOOL pool,
-                                      IDirect3DVertexBuffer9** out, HANDLE* shared) override;
+                                      IDirect3DVertexBuffer9** out, HANDLE* shared) noexcept override;
     HRESULT WINAPI CreateIndexBuffer(UINT size, DWORD usage, D3DFORMAT format, D3DPOOL pool,
-                                     IDirect3DIndexBuffer9** out, HANDLE* shared) override;
+                                     IDirect3DIndexBuffer9** out, HANDLE* shared) noexcept override;
     HRESULT WINAPI CreateRenderTarget(UINT width, UINT height, D3DFORMAT format, D3DMULTISAMPLE_TYPE samples,
                                       DWORD quality, BOOL lockable, IDirect3DSurface9** out,
-                                      HANDLE* shared) override;
+                                      HANDLE* shared) noexcept override;
     HRESULT WINAPI CreateRenderTargetEx(UINT width, UINT height, D3DFORMAT format,
                                         D3DMULTISAMPLE_TYPE samples, DWORD quality, BOOL lockable,
-                                        IDirect3DSurface9** out, HANDLE* shared, DWORD usage) override;
+                                        IDirect3DSurface9** out, HANDLE* shared, DWORD usage) noexcept override;
     HRESULT WINAPI CreateDepthStencilSurface(UINT width, UINT height, D3DFORMAT format,
                                              D3DMULTISAMPLE_TYPE samples, DWORD quality, BOOL discard,
-                                             IDirect3DSurface9** out, HANDLE* shared) override;
+                                             IDirect3DSurface9** out, HANDLE* shared) noexcept override;
     HRESULT WINAPI CreateDepthStencilSurfaceEx(UINT width, UINT height, D3DFORMAT format,
                                                D3DMULTISAMPLE_TYPE samples, DWORD quality, BOOL discard,
-                                               IDirect3DSurface9** out, HANDLE* shared, DWORD usage) override;
+                                               IDirect3DSurface9** out, HANDLE* shared, DWORD usage) noexcept override;
     HRESULT WINAPI CreateOffscreenPlainSurface(UINT width, UINT height, D3DFORMAT format, D3DPOOL pool,
-                                               IDirect3DSurface9** out, HANDLE* shared) override;
+                                               IDirect3DSurface9** out, HANDLE* shared) noexcept override;
     HRESULT WINAPI CreateOffscreenPlainSurfaceEx(UINT width, UINT height, D3DFORMAT format, D3DPOOL pool,
                                                  IDirect3DSurface9** out, HANDLE* shared,
-                                                 DWORD usage) override;
+                                                 DWORD usage) noexcept override;
     HRESULT WINAPI CreateAdditionalSwapChain(D3DPRESENT_PARAMETERS* parameters,
-                                             IDirect3DSwapChain9** out) override;
+                                             IDirect3DSwapChain9** out) noexcept override;
     HRESULT WINAPI CreateVertexDeclaration(const D3DVERTEXELEMENT9* elements,
-                                           IDirect3DVertexDeclaration9** out) override;
-    HRESULT WINAPI CreateVertexShader(const DWORD* code, IDirect3DVertexShader9** out) override;
-    HRESULT WINAPI CreatePixelShader(const DWORD* code, IDirect3DPixelShader9** out) override;
-    HRESULT WINAPI CreateQuery(D3DQUERYTYPE type, IDirect3DQuery9** out) override;
-    HRESULT WINAPI CreateStateBlock(D3DSTATEBLOCKTYPE type, IDirect3DStateBlock9** out) override;
-    HRESULT WINAPI BeginStateBlock() override;
-    HRESULT WINAPI EndStateBlock(IDirect3DStateBlock9** out) override;
-    HRESULT WINAPI GetSwapChain(UINT chain, IDirect3DSwapChain9** out) override;
+                                           IDirect3DVertexDeclaration9** out) noexcept override;
+    HRESULT WINAPI CreateVertexShader(const DWORD* code, IDirect3DVertexShader9** out) noexcept override;
+    HRESULT WINAPI CreatePixelShader(const DWORD* code, IDirect3DPixelShader9** out) noexcept override;
+    HRESULT WINAPI CreateQuery(D3DQUERYTYPE type, IDirect3DQuery9** out) noexcept override;
+    HRESULT WINAPI CreateStateBlock(D3DSTATEBLOCKTYPE type, IDirect3DStateBlock9** out) noexcept override;
+    HRESULT WINAPI BeginStateBlock() noexcept override;
+    HRESULT WINAPI EndStateBlock(IDirect3DStateBlock9** out) noexcept override;
+    HRESULT WINAPI GetSwapChain(UINT chain, IDirect3DSwapChain9** out) noexcept override;
     HRESULT WINAPI GetBackBuffer(UINT chain, UINT buffer, D3DBACKBUFFER_TYPE type,
-                                 IDirect3DSurface9** out) override;
-    HRESULT WINAPI GetRenderTarget(DWORD target, IDirect3DSurface9** out) override;
-    HRESULT WINAPI GetDepthStencilSurface(IDirect3DSurface9** out) override;
-    HRESULT WINAPI GetTexture(DWORD sampler, IDirect3DBaseTexture9** out) override;
+                                 IDirect3DSurface9** out) noexcept override;
+    HRESULT WINAPI GetRenderTarget(DWORD target, IDirect3DSurface9** out) noexcept override;
+    HRESULT WINAPI GetDepthStencilSurface(IDirect3DSurface9** out) noexcept override;
+    HRESULT WINAPI GetTexture(DWORD sampler, IDirect3DBaseTexture9** out) noexcept override;
     HRESULT WINAPI GetStreamSource(UINT stream, IDirect3DVertexBuffer9** out, UINT* offset,
-                                   UINT* stride) override;
-    HRESULT WINAPI GetIndices(IDirect3DIndexBuffer9** out) override;
-    HRESULT WINAPI GetVertexDeclaration(IDirect3DVertexDeclaration9** out) override;
-    HRESULT WINAPI GetVertexShader(IDirect3DVertexShader9** out) override;
-    HRESULT WINAPI GetPixelShader(IDirect3DPixelShader9** out) override;
+                                   UINT* stride) noexcept override;
+    HRESULT WINAPI GetIndices(IDirect3DIndexBuffer9** out) noexcept override;
+    HRESULT WINAPI GetVertexDeclaration(IDirect3DVertexDeclaration9** out) noexcept override;
+    HRESULT WINAPI GetVertexShader(IDirect3DVertexShader9** out) noexcept override;
+    HRESULT WINAPI GetPixelShader(IDirect3DPixelShader9** out) noexcept override;
 
     // device_setters.cpp
-    HRESULT WINAPI SetRenderState(D3DRENDERSTATETYPE type, DWORD value) override;
-    HRESULT WINAPI SetSamplerState(DWORD sampler, D3DSAMPLERSTATETYPE type, DWORD value) override;
-    HRESULT WINAPI SetTextureStageState(DWORD stage, D3DTEXTURESTAGESTATETYPE type, DWORD value) override;
-    HRESULT WINAPI SetTransform(D3DTRANSFORMSTATETYPE type, const D3DMATRIX* matrix) override;
-    HRESULT WINAPI MultiplyTransform(D3DTRANSFORMSTATETYPE type, const D3DMATRIX* matrix) override;
-    HRESULT WINAPI SetViewport(const D3DVIEWPORT9* viewport) override;
-    HRESULT WINAPI SetScissorRect(const RECT* rect) override;
-    HRESULT WINAPI SetMaterial(const D3DMATERIAL9* material) override;
-    HRESULT WINAPI SetLight(DWORD number, const D3DLIGHT9* light) override;
-    HRESULT WINAPI LightEnable(DWORD number, BOOL enable) override;
-    HRESULT WINAPI SetClipPlane(DWORD number, const float* plane) override;
-    HRESULT WINAPI SetNPatchMode(float segments) override;
-    HRESULT WINAPI SetSoftwareVertexProcessing(BOOL software) override;
-    HRESULT WINAPI SetVertexShaderConstantF(UINT first, const float* data, UINT count) override;
-    HRESULT WINAPI SetVertexShaderConstantI(UINT first, const int* data, UINT count) override;
-    HRESULT WINAPI SetVertexShaderConstantB(UINT first, const BOOL* data, UINT count) override;
-    HRESULT WINAPI SetPixelShaderConstantF(UINT first, const float* data, UINT count) override;
-    HRESULT WINAPI SetPixelShaderConstantI(UINT first, const int* data, UINT count) override;
-    HRESULT WINAPI SetPixelShaderConstantB(UINT first, const BOOL* data, UINT count) override;
-    HRESULT WINAPI SetStreamSourceFreq(UINT stream, UINT frequency) override;
-    HRESULT WINAPI SetFVF(DWORD fvf) override;
-    HRESULT WINAPI SetVertexDeclaration(IDirect3DVertexDeclaration9* declaration) override;
-    HRESULT WINAPI SetVertexShader(IDirect3DVertexShader9* shader) override;
-    HRESULT WINAPI SetPixelShader(IDirect3DPixelShader9* shader) override;
-    HRESULT WINAPI SetIndices(IDirect3DIndexBuffer9* buffer) override;
-    HRESULT WINAPI SetTexture(DWORD sampler, IDirect3DBaseTexture9* texture) override;
+    HRESULT WINAPI SetRenderState(D3DRENDERSTATETYPE type, DWORD value) noexcept override;
+    HRESULT WINAPI SetSamplerState(DWORD sampler, D3DSAMPLERSTATETYPE type, DWORD value) noexcept override;
+    HRESULT WINAPI SetTextureStageState(DWORD stage, D3DTEXTURESTAGESTATETYPE type, DWORD value) noexcept override;
+    HRESULT WINAPI SetTransform(D3DTRANSFORMSTATETYPE type, const D3DMATRIX* matrix) noexcept override;
+    HRESULT WINAPI MultiplyTransform(D3DTRANSFORMSTATETYPE type, const D3DMATRIX* matrix) noexcept override;
+    HRESULT WINAPI SetViewport(const D3DVIEWPORT9* viewport) noexcept override;
+    HRESULT WINAPI SetScissorRect(const RECT* rect) noexcept override;
+    HRESULT WINAPI SetMaterial(const D3DMATERIAL9* material) noexcept override;
+    HRESULT WINAPI SetLight(DWORD number, const D3DLIGHT9* light) noexcept override;
+    HRESULT WINAPI LightEnable(DWORD number, BOOL enable) noexcept override;
+    HRESULT WINAPI SetClipPlane(DWORD number, const float* plane) noexcept override;
+    HRESULT WINAPI SetNPatchMode(float segments) noexcept override;
+    HRESULT WINAPI SetSoftwareVertexProcessing(BOOL software) noexcept override;
+    HRESULT WINAPI SetVertexShaderConstantF(UINT first, const float* data, UINT count) noexcept override;
+    HRESULT WINAPI SetVertexShaderConstantI(UINT first, const int* data, UINT count) noexcept override;
+    HRESULT WINAPI SetVertexShaderConstantB(UINT first, const BOOL* data, UINT count) noexcept override;
+    HRESULT WINAPI SetPixelShaderConstantF(UINT first, const float* data, UINT count) noexcept override;
+    HRESULT WINAPI SetPixelShaderConstantI(UINT first, const int* data, UINT count) noexcept override;
+    HRESULT WINAPI SetPixelShaderConstantB(UINT first, const BOOL* data, UINT count) noexcept override;
+    HRESULT WINAPI SetStreamSourceFreq(UINT stream, UINT frequency) noexcept override;
+    HRESULT WINAPI SetFVF(DWORD fvf) noexcept override;
+    HRESULT WINAPI SetVertexDeclaration(IDirect3DVertexDeclaration9* declaration) noexcept override;
+    HRESULT WINAPI SetVertexShader(IDirect3DVertexShader9* shader) noexcept override;
+    HRESULT WINAPI SetPixelShader(IDirect3DPixelShader9* shader) noexcept override;
+    HRESULT WINAPI SetIndices(IDirect3DIndexBuffer9* buffer) noexcept override;
+    HRESULT WINAPI SetTexture(DWORD sampler, IDirect3DBaseTexture9* texture) noexcept override;
     HRESULT WINAPI SetStreamSource(UINT stream, IDirect3DVertexBuffer9* buffer, UINT offset,
-                                   UINT stride) override;
-    HRESULT WINAPI SetRenderTarget(DWORD target, IDirect3DSurface9* surface) override;
-    HRESULT WINAPI SetDepthStencilSurface(IDirect3DSurface9* surface) override;
-    HRESULT WINAPI SetCursorProperties(UINT x, UINT y, IDirect3DSurface9* image) override;
+                                   UINT stride) noexcept override;
+    HRESULT WINAPI SetRenderTarget(DWORD target, IDirect3DSurface9* surface) noexcept override;
+    HRESULT WINAPI SetDepthStencilSurface(IDirect3DSurface9* surface) noexcept override;
+    HRESULT WINAPI SetCursorProperties(UINT x, UINT y, IDirect3DSurface9* image) noexcept override;
 
     // device_work.cpp
-    HRESULT WINAPI DrawPrimitive(D3DPRIMITIVETYPE type, UINT first, UINT count) override;
+    HRESULT WINAPI DrawPrimitive(D3DPRIMITIVETYPE type, UINT first, UINT count) noexcept override;
     HRESULT WINAPI DrawIndexedPrimitive(D3DPRIMITIVETYPE type, INT base, UINT lowest, UINT vertices,
-                                        UINT first, UINT count) override;
-    HRESULT WINAPI DrawPrimitiveUP(D3DPRIMITIVETYPE type, UINT count, const void* data, UINT stride) override;
+                                        UINT first, UINT count) noexcept override;
+    HRESULT WINAPI DrawPrimitiveUP(D3DPRIMITIVETYPE type, UINT count, const void* data, UINT stride) noexcept override;
     HRESULT WINAPI DrawIndexedPrimitiveUP(D3DPRIMITIVETYPE type, UINT lowest, UINT vertices, UINT count,
                                           const void* indices, D3DFORMAT format, const void* data,
-                                          UINT stride) override;
-    HRESULT WINAPI DrawRectPatch(UINT handle, const float* segments, const D3DRECTPATCH_INFO* patch) override;
-    HRESULT WINAPI DrawTriPatch(UINT handle, const float* segments, const D3DTRIPATCH_INFO* patch) override;
+                                          UINT stride) noexcept override;
+    HRESULT WINAPI DrawRectPatch(UINT handle, const float* segments, const D3DRECTPATCH_INFO* patch) noexcept override;
+    HRESULT WINAPI DrawTriPatch(UINT handle, const float* segments, const D3DTRIPATCH_INFO* patch) noexcept override;
     HRESULT WINAPI Clear(DWORD count, const D3DRECT* rects, DWORD flags, D3DCOLOR colour, float depth,
-                         DWORD stencil) override;
+                         DWORD stencil) noexcept override;
     HRESULT WINAPI ProcessVertices(UINT first, UINT first_out, UINT count, IDirect3DVertexBuffer9* to,
-                                   IDirect3DVertexDeclaration9* declaration, DWORD flags) override;
+                                   IDirect3DVertexDeclaration9* declaration, DWORD flags) noexcept override;
     HRESULT WINAPI UpdateSurface(IDirect3DSurface9* from, const RECT* rect, IDirect3DSurface9* to,
-                                 const POINT* point) override;
-    HRESULT WINAPI UpdateTexture(IDirect3DBaseTexture9* from, IDirect3DBaseTexture9* to) override;
+                                 const POINT* point) noexcept override;
+    HRESULT WINAPI UpdateTexture(IDirect3DBaseTexture9* from, IDirect3DBaseTexture9* to) noexcept override;
     HRESULT WINAPI StretchRect(IDirect3DSurface9* from, const RECT* from_rect, IDirect3DSurface9* to,
-                               const RECT* to_rect, D3DTEXTUREFILTERTYPE filter) override;
-    HRESULT WINAPI ColorFill(IDirect3DSurface9* to, const RECT* rect, D3DCOLOR colour) override;
+                               const RECT* to_rect, D3DTEXTUREFILTERTYPE filter) noexcept override;
+    HRESULT WINAPI ColorFill(IDirect3DSurface9* to, const RECT* rect, D3DCOLOR colour) noexcept override;
     HRESULT WINAPI ComposeRects(IDirect3DSurface9* from, IDirect3DSurface9* to,
                                 IDirect3DVertexBuffer9* from_rects, UINT count,
                                 IDirect3DVertexBuffer9* to_rects, D3DCOMPOSERECTSOP operation, INT x,
-                                INT y) override;
-    HRESULT WINAPI GetRenderTargetData(IDirect3DSurface9* from, IDirect3DSurface9* to) override;
-    HRESULT WINAPI GetFrontBufferData(UINT chain, IDirect3DSurface9* to) override;
-    HRESULT WINAPI ValidateDevice(DWORD* passes) override;
-    HRESULT WINAPI CheckResourceResidency(IDirect3DResource9** resources, UINT32 count) override;
+                                INT y) noexcept override;
+    HRESULT WINAPI GetRenderTargetData(IDirect3DSurface9* from, IDirect3DSurface9* to) noexcept override;
+    HRESULT WINAPI GetFrontBufferData(UINT chain, IDirect3DSurface9* to) noexcept override;
+    HRESULT WINAPI ValidateDevice(DWORD* passes) noexcept override;
+    HRESULT WINAPI CheckResourceResidency(IDirect3DResource9** resources, UINT32 count) noexcept override;
 
 private:
     /// What a creation's arguments say and the object itself does not.

@@ -131,7 +131,7 @@ HRESULT Device::created(const Call& call, HRESULT result, Api** out, const Extra
 }
 
 HRESULT Device::CreateTexture(UINT width, UINT height, UINT level_count, DWORD usage, D3DFORMAT format,
-                              D3DPOOL pool, IDirect3DTexture9** out, HANDLE* shared) {
+                              D3DPOOL pool, IDirect3DTexture9** out, HANDLE* shared) noexcept {
     const Call call = LOSABLE_CALL(creation_in(pool));
     LOSABLE_ADMIT(call, out)
     return created(call, real()->CreateTexture(width, height, level_count, usage, format, pool, out, shared),
@@ -140,7 +140,7 @@ HRESULT Device::CreateTexture(UINT width, UINT height, UINT level_count, DWORD u
 
 HRESULT Device::CreateVolumeTexture(UINT width, UINT height, UINT depth, UINT level_count, DWORD usage,
                                     D3DFORMAT format, D3DPOOL pool, IDirect3DVolumeTexture9** out,
-                                    HANDLE* shared) {
+                                    HANDLE* shared) noexcept {
     const Call call = LOSABLE_CALL(creation_in(pool));
     LOSABLE_ADMIT(call, out)
     return created(
@@ -150,7 +150,7 @@ HRESULT Device::CreateVolumeTexture(UINT width, UINT height, UINT depth, UINT le
 }
 
 HRESULT Device::CreateCubeTexture(UINT edge, UINT level_count, DWORD usage, D3DFORMAT format, D3DPOOL pool,
-                                  IDirect3DCubeTexture9** out, HANDLE* shared) {
+                                  IDirect3DCubeTexture9** out, HANDLE* shared) noexcept {
     const Call call = LOSABLE_CALL(creation_in(pool));
     LOSABLE_ADMIT(call, out)
     return created(call, real()->CreateCubeTexture(edge, level_count, usage, format, pool, out, shared), out,
@@ -158,7 +158,7 @@ HRESULT Device::CreateCubeTexture(UINT edge, UINT level_count, DWORD usage, D3DF
 }
 
 HRESULT Device::CreateVertexBuffer(UINT size, DWORD usage, DWORD fvf, D3DPOOL pool,
-                                   IDirect3DVertexBuffer9** out, HANDLE* shared) {
+                                   IDirect3DVertexBuffer9** out, HANDLE* shared) noexcept {
     const Call call = LOSABLE_CALL(creation_in(pool));
     LOSABLE_ADMIT(call, out)
     return created(call, real()->CreateVertexBuffer(size, usage, fvf, pool, out, shared), out,
@@ -166,7 +166,7 @@ HRESULT Device::CreateVertexBuffer(UINT size, DWORD usage, DWORD fvf, D3DPOOL po
 }
 
 HRESULT Device::CreateIndexBuffer(UINT size, DWORD usage, D3DFORMAT format, D3DPOOL pool,
-                                  IDirect3DIndexBuffer9** out, HANDLE* shared) {
+                                  IDirect3DIndexBuffer9** out, HANDLE* shared) noexcept {
     const Call call = LOSABLE_CALL(creation_in(pool));
     LOSABLE_ADMIT(call, out)
     return created(call, real()->CreateIndexBuffer(size, usage, format, pool, out, shared), out,
@@ -174,7 +174,7 @@ HRESULT Device::CreateIndexBuffer(UINT size, DWORD usage, D3DFORMAT format, D3DP
 }
 
 HRESULT Device::CreateRenderTarget(UINT width, UINT height, D3DFORMAT format, D3DMULTISAMPLE_TYPE samples,
-                                   DWORD quality, BOOL lockable, IDirect3DSurface9** out, HANDLE* shared) {
+                                   DWORD quality, BOOL lockable, IDirect3DSurface9** out, HANDLE* shared) noexcept {
     const Call call = LOSABLE_CALL(CallKind::create_in_video_memory);
     LOSABLE_ADMIT(call, out)
     return created(call,
@@ -184,7 +184,7 @@ HRESULT Device::CreateRenderTarget(UINT width, UINT height, D3DFORMAT format, D3
 
 HRESULT Device::CreateRenderTargetEx(UINT width, UINT height, D3DFORMAT format, D3DMULTISAMPLE_TYPE samples,
                                      DWORD quality, BOOL lockable, IDirect3DSurface9** out, HANDLE* shared,
-                                     DWORD usage) {
+                                     DWORD usage) noexcept {
     const Call call = LOSABLE_CALL(CallKind::create_in_video_memory);
     LOSABLE_ADMIT(call, out)
     return created(
@@ -195,7 +195,7 @@ HRESULT Device::CreateRenderTargetEx(UINT width, UINT height, D3DFORMAT format, 
 
 HRESULT Device::CreateDepthStencilSurface(UINT width, UINT height, D3DFORMAT format,
                                           D3DMULTISAMPLE_TYPE samples, DWORD quality, BOOL discard,
-                                          IDirect3DSurface9** out, HANDLE* shared) {
+                                          IDirect3DSurface9** out, HANDLE* shared) noexcept {
     const Call call = LOSABLE_CALL(CallKind::create_in_video_memory);
     LOSABLE_ADMIT(call, out)
     return created(
@@ -206,7 +206,7 @@ HRESULT Device::CreateDepthStencilSurface(UINT width, UINT height, D3DFORMAT for
 
 HRESULT Device::CreateDepthStencilSurfaceEx(UINT width, UINT height, D3DFORMAT format,
                                             D3DMULTISAMPLE_TYPE samples, DWORD quality, BOOL discard,
-                                            IDirect3DSurface9** out, HANDLE* shared, DWORD usage) {
+                                            IDirect3DSurface9** out, HANDLE* shared, DWORD usage) noexcept {
     const Call call = LOSABLE_CALL(CallKind::create_in_video_memory);
     LOSABLE_ADMIT(call, out)
     return created(call,
@@ -216,7 +216,7 @@ HRESULT Device::CreateDepthStencilSurfaceEx(UINT width, UINT height, D3DFORMAT f
 }
 
 HRESULT Device::CreateOffscreenPlainSurface(UINT width, UINT height, D3DFORMAT format, D3DPOOL pool,
-                                            IDirect3DSurface9** out, HANDLE* shared) {
+                                            IDirect3DSurface9** out, HANDLE* shared) noexcept {
     const Call call = LOSABLE_CALL(creation_in(pool));
     LOSABLE_ADMIT(call, out)
     return created(call, real()->CreateOffscreenPlainSurface(width, height, format, pool, out, shared), out,
@@ -224,7 +224,7 @@ HRESULT Device::CreateOffscreenPlainSurface(UINT width, UINT height, D3DFORMAT f
 }
 
 HRESULT Device::CreateOffscreenPlainSurfaceEx(UINT width, UINT height, D3DFORMAT format, D3DPOOL pool,
-                                              IDirect3DSurface9** out, HANDLE* shared, DWORD usage) {
+                                              IDirect3DSurface9** out, HANDLE* shared, DWORD usage) noexcept {
     const Call call = LOSABLE_CALL(creation_in(pool));
     LOSABLE_ADMIT(call, out)
     return created(call,
@@ -232,38 +232,38 @@ HRESULT Device::CreateOffscreenPlainSurfaceEx(UINT width, UINT height, D3DFORMAT
                    out, {.shared = shared});
 }
 
-HRESULT Device::CreateAdditionalSwapChain(D3DPRESENT_PARAMETERS* parameters, IDirect3DSwapChain9** out) {
+HRESULT Device::CreateAdditionalSwapChain(D3DPRESENT_PARAMETERS* parameters, IDirect3DSwapChain9** out) noexcept {
     const Call call = LOSABLE_CALL(CallKind::create_in_video_memory);
     LOSABLE_ADMIT(call, out)
     return created(call, real()->CreateAdditionalSwapChain(parameters, out), out, {});
 }
 
 HRESULT Device::CreateVertexDeclaration(const D3DVERTEXELEMENT9* elements,
-                                        IDirect3DVertexDeclaration9** out) {
+                                        IDirect3DVertexDeclaration9** out) noexcept {
     const Call call = LOSABLE_CALL(CallKind::create);
     LOSABLE_ADMIT(call, out)
     return created(call, real()->CreateVertexDeclaration(elements, out), out, {.code = elements});
 }
 
-HRESULT Device::CreateVertexShader(const DWORD* code, IDirect3DVertexShader9** out) {
+HRESULT Device::CreateVertexShader(const DWORD* code, IDirect3DVertexShader9** out) noexcept {
     const Call call = LOSABLE_CALL(CallKind::create);
     LOSABLE_ADMIT(call, out)
     return created(call, real()->CreateVertexShader(code, out), out, {.code = code});
 }
 
-HRESULT Device::CreatePixelShader(const DWORD* code, IDirect3DPixelShader9** out) {
+HRESULT Device::CreatePixelShader(const DWORD* code, IDirect3DPixelShader9** out) noexcept {
     const Call call = LOSABLE_CALL(CallKind::create);
     LOSABLE_ADMIT(call, out)
     return created(call, real()->CreatePixelShader(code, out), out, {.code = code});
 }
 
-HRESULT Device::CreateQuery(D3DQUERYTYPE type, IDirect3DQuery9** out) {
+HRESULT Device::CreateQuery(D3DQUERYTYPE type, IDirect3DQuery9** out) noexcept {
     const Call call = LOSABLE_CALL(CallKind::create);
     LOSABLE_ADMIT(call, out)
     return created(call, real()->CreateQuery(type, out), out, {});
 }
 
-HRESULT Device::CreateStateBlock(D3DSTATEBLOCKTYPE type, IDirect3DStateBlock9** out) {
+HRESULT Device::CreateStateBlock(D3DSTATEBLOCKTYPE type, IDirect3DStateBlock9** out) noexcept {
     const Call call = LOSABLE_CALL(CallKind::create);
     LOSABLE_ADMIT(call, out)
     const HRESULT result = created(call, real()->CreateStateBlock(type, out), out, {});
@@ -274,7 +274,7 @@ HRESULT Device::CreateStateBlock(D3DSTATEBLOCKTYPE type, IDirect3DStateBlock9** 
     return result;
 }
 
-HRESULT Device::BeginStateBlock() {
+HRESULT Device::BeginStateBlock() noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     const HRESULT result = real()->BeginStateBlock();
     if (SUCCEEDED(result)) {
@@ -285,7 +285,7 @@ HRESULT Device::BeginStateBlock() {
     return result;
 }
 
-HRESULT Device::EndStateBlock(IDirect3DStateBlock9** out) {
+HRESULT Device::EndStateBlock(IDirect3DStateBlock9** out) noexcept {
     const Call call = LOSABLE_CALL(CallKind::other);
     LOSABLE_ADMIT(call, out)
     const HRESULT result = created(call, real()->EndStateBlock(out), out, {});
@@ -298,63 +298,63 @@ HRESULT Device::EndStateBlock(IDirect3DStateBlock9** out) {
     return result;
 }
 
-HRESULT Device::GetSwapChain(UINT chain, IDirect3DSwapChain9** out) {
+HRESULT Device::GetSwapChain(UINT chain, IDirect3DSwapChain9** out) noexcept {
     const Call call = LOSABLE_CALL(CallKind::other);
     LOSABLE_ADMIT(call, out)
     return hand_out_bound(call, real()->GetSwapChain(chain, out), out, d3d9::slot::count);
 }
 
-HRESULT Device::GetBackBuffer(UINT chain, UINT buffer, D3DBACKBUFFER_TYPE type, IDirect3DSurface9** out) {
+HRESULT Device::GetBackBuffer(UINT chain, UINT buffer, D3DBACKBUFFER_TYPE type, IDirect3DSurface9** out) noexcept {
     const Call call = LOSABLE_CALL(CallKind::other);
     LOSABLE_ADMIT(call, out)
     return hand_out_bound(call, real()->GetBackBuffer(chain, buffer, type, out), out, d3d9::slot::targets);
 }
 
-HRESULT Device::GetRenderTarget(DWORD target, IDirect3DSurface9** out) {
+HRESULT Device::GetRenderTarget(DWORD target, IDirect3DSurface9** out) noexcept {
     const Call call = LOSABLE_CALL(CallKind::other);
     LOSABLE_ADMIT(call, out)
     return hand_out_bound(call, real()->GetRenderTarget(target, out), out, d3d9::slot::targets + target);
 }
 
-HRESULT Device::GetDepthStencilSurface(IDirect3DSurface9** out) {
+HRESULT Device::GetDepthStencilSurface(IDirect3DSurface9** out) noexcept {
     const Call call = LOSABLE_CALL(CallKind::other);
     LOSABLE_ADMIT(call, out)
     return hand_out_bound(call, real()->GetDepthStencilSurface(out), out, d3d9::slot::depth);
 }
 
-HRESULT Device::GetTexture(DWORD sampler, IDirect3DBaseTexture9** out) {
+HRESULT Device::GetTexture(DWORD sampler, IDirect3DBaseTexture9** out) noexcept {
     const Call call = LOSABLE_CALL(CallKind::other);
     LOSABLE_ADMIT(call, out)
     return hand_out_bound(call, real()->GetTexture(sampler, out), out,
                           d3d9::slot::textures + d3d9::sampler_index(sampler));
 }
 
-HRESULT Device::GetStreamSource(UINT stream, IDirect3DVertexBuffer9** out, UINT* offset, UINT* stride) {
+HRESULT Device::GetStreamSource(UINT stream, IDirect3DVertexBuffer9** out, UINT* offset, UINT* stride) noexcept {
     const Call call = LOSABLE_CALL(CallKind::other);
     LOSABLE_ADMIT(call, out)
     return hand_out_bound(call, real()->GetStreamSource(stream, out, offset, stride), out,
                           d3d9::slot::streams + stream);
 }
 
-HRESULT Device::GetIndices(IDirect3DIndexBuffer9** out) {
+HRESULT Device::GetIndices(IDirect3DIndexBuffer9** out) noexcept {
     const Call call = LOSABLE_CALL(CallKind::other);
     LOSABLE_ADMIT(call, out)
     return hand_out_bound(call, real()->GetIndices(out), out, d3d9::slot::indices);
 }
 
-HRESULT Device::GetVertexDeclaration(IDirect3DVertexDeclaration9** out) {
+HRESULT Device::GetVertexDeclaration(IDirect3DVertexDeclaration9** out) noexcept {
     const Call call = LOSABLE_CALL(CallKind::other);
     LOSABLE_ADMIT(call, out)
     return hand_out_bound(call, real()->GetVertexDeclaration(out), out, d3d9::slot::declaration);
 }
 
-HRESULT Device::GetVertexShader(IDirect3DVertexShader9** out) {
+HRESULT Device::GetVertexShader(IDirect3DVertexShader9** out) noexcept {
     const Call call = LOSABLE_CALL(CallKind::other);
     LOSABLE_ADMIT(call, out)
     return hand_out_bound(call, real()->GetVertexShader(out), out, d3d9::slot::vertex_shader);
 }
 
-HRESULT Device::GetPixelShader(IDirect3DPixelShader9** out) {
+HRESULT Device::GetPixelShader(IDirect3DPixelShader9** out) noexcept {
     const Call call = LOSABLE_CALL(CallKind::other);
     LOSABLE_ADMIT(call, out)
     return hand_out_bound(call, real()->GetPixelShader(out), out, d3d9::slot::pixel_shader);

@@ -19,7 +19,7 @@ void Device::bind_target(UINT slot, IDirect3DSurface9* surface, const void* call
     attention |= object != nullptr && object->root().wants_attention;
 }
 
-HRESULT Device::SetRenderState(D3DRENDERSTATETYPE type, DWORD value) {
+HRESULT Device::SetRenderState(D3DRENDERSTATETYPE type, DWORD value) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     if (const auto at = static_cast<UINT>(type); at < cell::samplers) {
         receiver_->set(cell::render + at, receiver_->values.render[at], value, LOSABLE_CALLER);
@@ -27,7 +27,7 @@ HRESULT Device::SetRenderState(D3DRENDERSTATETYPE type, DWORD value) {
     return real()->SetRenderState(type, value);
 }
 
-HRESULT Device::SetSamplerState(DWORD sampler, D3DSAMPLERSTATETYPE type, DWORD value) {
+HRESULT Device::SetSamplerState(DWORD sampler, D3DSAMPLERSTATETYPE type, DWORD value) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     if (const UINT unit = d3d9::sampler_index(sampler), at = type;
         unit < d3d9::sampler_count && at < cell::sampler_width) {
@@ -37,7 +37,7 @@ HRESULT Device::SetSamplerState(DWORD sampler, D3DSAMPLERSTATETYPE type, DWORD v
     return real()->SetSamplerState(sampler, type, value);
 }
 
-HRESULT Device::SetTextureStageState(DWORD stage, D3DTEXTURESTAGESTATETYPE type, DWORD value) {
+HRESULT Device::SetTextureStageState(DWORD stage, D3DTEXTURESTAGESTATETYPE type, DWORD value) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     if (const UINT at = type; stage < d3d9::stage_count && at < cell::stage_width) {
         receiver_->set(cell::stages + stage * cell::stage_width + at, receiver_->values.stages[stage][at],
@@ -46,7 +46,7 @@ HRESULT Device::SetTextureStageState(DWORD stage, D3DTEXTURESTAGESTATETYPE type,
     return real()->SetTextureStageState(stage, type, value);
 }
 
-HRESULT Device::SetTransform(D3DTRANSFORMSTATETYPE type, const D3DMATRIX* matrix) {
+HRESULT Device::SetTransform(D3DTRANSFORMSTATETYPE type, const D3DMATRIX* matrix) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     if (const UINT at = d3d9::transform_index(type); at < d3d9::transform_count && matrix != nullptr) {
         receiver_->set(cell::transforms + at, receiver_->values.transforms[at], *matrix, LOSABLE_CALLER);
@@ -54,7 +54,7 @@ HRESULT Device::SetTransform(D3DTRANSFORMSTATETYPE type, const D3DMATRIX* matrix
     return real()->SetTransform(type, matrix);
 }
 
-HRESULT Device::MultiplyTransform(D3DTRANSFORMSTATETYPE type, const D3DMATRIX* matrix) {
+HRESULT Device::MultiplyTransform(D3DTRANSFORMSTATETYPE type, const D3DMATRIX* matrix) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     if (const UINT at = d3d9::transform_index(type); at < d3d9::transform_count && matrix != nullptr) {
         // State blocks do not record this call.
@@ -71,7 +71,7 @@ HRESULT Device::MultiplyTransform(D3DTRANSFORMSTATETYPE type, const D3DMATRIX* m
     return real()->MultiplyTransform(type, matrix);
 }
 
-HRESULT Device::SetViewport(const D3DVIEWPORT9* viewport) {
+HRESULT Device::SetViewport(const D3DVIEWPORT9* viewport) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     const HRESULT result = real()->SetViewport(viewport);
     if (SUCCEEDED(result)) {
@@ -80,7 +80,7 @@ HRESULT Device::SetViewport(const D3DVIEWPORT9* viewport) {
     return result;
 }
 
-HRESULT Device::SetScissorRect(const RECT* rect) {
+HRESULT Device::SetScissorRect(const RECT* rect) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     if (rect != nullptr) {
         receiver_->set(cell::scissor, receiver_->values.scissor, *rect, LOSABLE_CALLER);
@@ -88,7 +88,7 @@ HRESULT Device::SetScissorRect(const RECT* rect) {
     return real()->SetScissorRect(rect);
 }
 
-HRESULT Device::SetMaterial(const D3DMATERIAL9* material) {
+HRESULT Device::SetMaterial(const D3DMATERIAL9* material) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     if (material != nullptr) {
         receiver_->set(cell::material, receiver_->values.material, *material, LOSABLE_CALLER);
@@ -96,7 +96,7 @@ HRESULT Device::SetMaterial(const D3DMATERIAL9* material) {
     return real()->SetMaterial(material);
 }
 
-HRESULT Device::SetLight(DWORD number, const D3DLIGHT9* light) {
+HRESULT Device::SetLight(DWORD number, const D3DLIGHT9* light) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     const HRESULT result = real()->SetLight(number, light);
     if (SUCCEEDED(result) && number < cell::light_count) {
@@ -105,7 +105,7 @@ HRESULT Device::SetLight(DWORD number, const D3DLIGHT9* light) {
     return result;
 }
 
-HRESULT Device::LightEnable(DWORD number, BOOL enable) {
+HRESULT Device::LightEnable(DWORD number, BOOL enable) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     if (number < cell::light_count) {
         receiver_->set(cell::light_switches + number, receiver_->light_switches[number], enable,
@@ -114,19 +114,19 @@ HRESULT Device::LightEnable(DWORD number, BOOL enable) {
     return real()->LightEnable(number, enable);
 }
 
-HRESULT Device::SetClipPlane(DWORD number, const float* plane) {
+HRESULT Device::SetClipPlane(DWORD number, const float* plane) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     receiver_->set_range(cell::clip_planes, receiver_->values.clip_planes, number, plane, 1, LOSABLE_CALLER);
     return real()->SetClipPlane(number, plane);
 }
 
-HRESULT Device::SetNPatchMode(float segments) {
+HRESULT Device::SetNPatchMode(float segments) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     receiver_->set(cell::patch_segments, receiver_->values.patch_segments, segments, LOSABLE_CALLER);
     return real()->SetNPatchMode(segments);
 }
 
-HRESULT Device::SetSoftwareVertexProcessing(BOOL software) {
+HRESULT Device::SetSoftwareVertexProcessing(BOOL software) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     const HRESULT result = real()->SetSoftwareVertexProcessing(software);
     if (SUCCEEDED(result)) {
@@ -135,49 +135,49 @@ HRESULT Device::SetSoftwareVertexProcessing(BOOL software) {
     return result;
 }
 
-HRESULT Device::SetVertexShaderConstantF(UINT first, const float* data, UINT count) {
+HRESULT Device::SetVertexShaderConstantF(UINT first, const float* data, UINT count) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     receiver_->set_range(cell::vertex_floats, receiver_->values.vertex_constants.floats, first, data, count,
                          LOSABLE_CALLER);
     return real()->SetVertexShaderConstantF(first, data, count);
 }
 
-HRESULT Device::SetVertexShaderConstantI(UINT first, const int* data, UINT count) {
+HRESULT Device::SetVertexShaderConstantI(UINT first, const int* data, UINT count) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     receiver_->set_range(cell::vertex_integers, receiver_->values.vertex_constants.integers, first, data,
                          count, LOSABLE_CALLER);
     return real()->SetVertexShaderConstantI(first, data, count);
 }
 
-HRESULT Device::SetVertexShaderConstantB(UINT first, const BOOL* data, UINT count) {
+HRESULT Device::SetVertexShaderConstantB(UINT first, const BOOL* data, UINT count) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     receiver_->set_range(cell::vertex_booleans, receiver_->values.vertex_constants.booleans, first, data,
                          count, LOSABLE_CALLER);
     return real()->SetVertexShaderConstantB(first, data, count);
 }
 
-HRESULT Device::SetPixelShaderConstantF(UINT first, const float* data, UINT count) {
+HRESULT Device::SetPixelShaderConstantF(UINT first, const float* data, UINT count) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     receiver_->set_range(cell::pixel_floats, receiver_->values.pixel_constants.floats, first, data, count,
                          LOSABLE_CALLER);
     return real()->SetPixelShaderConstantF(first, data, count);
 }
 
-HRESULT Device::SetPixelShaderConstantI(UINT first, const int* data, UINT count) {
+HRESULT Device::SetPixelShaderConstantI(UINT first, const int* data, UINT count) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     receiver_->set_range(cell::pixel_integers, receiver_->values.pixel_constants.integers, first, data, count,
                          LOSABLE_CALLER);
     return real()->SetPixelShaderConstantI(first, data, count);
 }
 
-HRESULT Device::SetPixelShaderConstantB(UINT first, const BOOL* data, UINT count) {
+HRESULT Device::SetPixelShaderConstantB(UINT first, const BOOL* data, UINT count) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     receiver_->set_range(cell::pixel_booleans, receiver_->values.pixel_constants.booleans, first, data, count,
                          LOSABLE_CALLER);
     return real()->SetPixelShaderConstantB(first, data, count);
 }
 
-HRESULT Device::SetStreamSourceFreq(UINT stream, UINT frequency) {
+HRESULT Device::SetStreamSourceFreq(UINT stream, UINT frequency) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     const HRESULT result = real()->SetStreamSourceFreq(stream, frequency);
     if (SUCCEEDED(result) && stream < d3d9::stream_count) {
@@ -187,7 +187,7 @@ HRESULT Device::SetStreamSourceFreq(UINT stream, UINT frequency) {
     return result;
 }
 
-HRESULT Device::SetFVF(DWORD fvf) {
+HRESULT Device::SetFVF(DWORD fvf) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     if (fvf != 0) {
         receiver_->set(cell::fvf, receiver_->values.fvf, fvf, LOSABLE_CALLER);
@@ -196,32 +196,32 @@ HRESULT Device::SetFVF(DWORD fvf) {
     return real()->SetFVF(fvf);
 }
 
-HRESULT Device::SetVertexDeclaration(IDirect3DVertexDeclaration9* declaration) {
+HRESULT Device::SetVertexDeclaration(IDirect3DVertexDeclaration9* declaration) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     receiver_->set<DWORD>(cell::fvf, receiver_->values.fvf, 0, LOSABLE_CALLER);
     bind(d3d9::slot::declaration, declaration, LOSABLE_CALLER);
     return real()->SetVertexDeclaration(unwrap(declaration));
 }
 
-HRESULT Device::SetVertexShader(IDirect3DVertexShader9* shader) {
+HRESULT Device::SetVertexShader(IDirect3DVertexShader9* shader) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     bind(d3d9::slot::vertex_shader, shader, LOSABLE_CALLER);
     return real()->SetVertexShader(unwrap(shader));
 }
 
-HRESULT Device::SetPixelShader(IDirect3DPixelShader9* shader) {
+HRESULT Device::SetPixelShader(IDirect3DPixelShader9* shader) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     bind(d3d9::slot::pixel_shader, shader, LOSABLE_CALLER);
     return real()->SetPixelShader(unwrap(shader));
 }
 
-HRESULT Device::SetIndices(IDirect3DIndexBuffer9* buffer) {
+HRESULT Device::SetIndices(IDirect3DIndexBuffer9* buffer) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     bind(d3d9::slot::indices, buffer, LOSABLE_CALLER);
     return real()->SetIndices(unwrap(buffer));
 }
 
-HRESULT Device::SetTexture(DWORD sampler, IDirect3DBaseTexture9* texture) {
+HRESULT Device::SetTexture(DWORD sampler, IDirect3DBaseTexture9* texture) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     if (const UINT unit = d3d9::sampler_index(sampler); unit < d3d9::sampler_count) {
         bind(d3d9::slot::textures + unit, texture, LOSABLE_CALLER);
@@ -229,7 +229,7 @@ HRESULT Device::SetTexture(DWORD sampler, IDirect3DBaseTexture9* texture) {
     return real()->SetTexture(sampler, unwrap(texture));
 }
 
-HRESULT Device::SetStreamSource(UINT stream, IDirect3DVertexBuffer9* buffer, UINT offset, UINT stride) {
+HRESULT Device::SetStreamSource(UINT stream, IDirect3DVertexBuffer9* buffer, UINT offset, UINT stride) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     if (stream < d3d9::stream_count) {
         bind(d3d9::slot::streams + stream, buffer, LOSABLE_CALLER);
@@ -240,7 +240,7 @@ HRESULT Device::SetStreamSource(UINT stream, IDirect3DVertexBuffer9* buffer, UIN
     return real()->SetStreamSource(stream, unwrap(buffer), offset, stride);
 }
 
-HRESULT Device::SetRenderTarget(DWORD target, IDirect3DSurface9* surface) {
+HRESULT Device::SetRenderTarget(DWORD target, IDirect3DSurface9* surface) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     const HRESULT result = real()->SetRenderTarget(target, unwrap(surface));
     if (FAILED(result) || target >= d3d9::target_count) {
@@ -255,7 +255,7 @@ HRESULT Device::SetRenderTarget(DWORD target, IDirect3DSurface9* surface) {
     return result;
 }
 
-HRESULT Device::SetDepthStencilSurface(IDirect3DSurface9* surface) {
+HRESULT Device::SetDepthStencilSurface(IDirect3DSurface9* surface) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     const HRESULT result = real()->SetDepthStencilSurface(unwrap(surface));
     if (SUCCEEDED(result)) {
@@ -264,7 +264,7 @@ HRESULT Device::SetDepthStencilSurface(IDirect3DSurface9* surface) {
     return result;
 }
 
-HRESULT Device::SetCursorProperties(UINT x, UINT y, IDirect3DSurface9* image) {
+HRESULT Device::SetCursorProperties(UINT x, UINT y, IDirect3DSurface9* image) noexcept {
     LOSABLE_FORWARD(SetCursorProperties(x, y, unwrap(image)));
 }
 

@@ -21,7 +21,7 @@ IDirect3D9* Direct3D::take() {
     return this;
 }
 
-HRESULT Direct3D::QueryInterface(REFIID id, void** out) {
+HRESULT Direct3D::QueryInterface(REFIID id, void** out) noexcept {
     const HRESULT result = real_->QueryInterface(id, out);
     if (SUCCEEDED(result) && is_wrapped_interface(id)) {
         *out = take();
@@ -29,18 +29,19 @@ HRESULT Direct3D::QueryInterface(REFIID id, void** out) {
     return result;
 }
 
-ULONG Direct3D::AddRef() {
+ULONG Direct3D::AddRef() noexcept {
     take();
     return real_->AddRef();
 }
 
-ULONG Direct3D::Release() {
+ULONG Direct3D::Release() noexcept {
     const ULONG count = real_->Release();
     std::shared_ptr<Direct3D> last;
     const Lock lock(parts_->mutex);
-    if (references_ != 0 && --references_ == 0) {
+    if (references_ == 1) {
         last = std::move(self_);
     }
+    references_ -= references_ != 0 ? 1 : 0;
     return count;
 }
 
@@ -58,14 +59,14 @@ HRESULT Direct3D::create_device(const Call& call, Api** out, Create create) {
 }
 
 HRESULT Direct3D::CreateDevice(UINT adapter, D3DDEVTYPE type, HWND window, DWORD flags,
-                               D3DPRESENT_PARAMETERS* parameters, IDirect3DDevice9** out) {
+                               D3DPRESENT_PARAMETERS* parameters, IDirect3DDevice9** out) noexcept {
     return create_device({__func__, CallKind::create_device, LOSABLE_CALLER}, out,
                          [&] { return real_->CreateDevice(adapter, type, window, flags, parameters, out); });
 }
 
 HRESULT Direct3D::CreateDeviceEx(UINT adapter, D3DDEVTYPE type, HWND window, DWORD flags,
                                  D3DPRESENT_PARAMETERS* parameters, D3DDISPLAYMODEEX* mode,
-                                 IDirect3DDevice9Ex** out) {
+                                 IDirect3DDevice9Ex** out) noexcept {
     return create_device({__func__, CallKind::create_device, LOSABLE_CALLER}, out, [&] {
         return real_->CreateDeviceEx(adapter, type, window, flags, parameters, mode, out);
     });

@@ -10,113 +10,113 @@ class ForwardingDevice : public Wrapper<IDirect3DDevice9Ex> {
 public:
     using Wrapper::Wrapper;
 
-    UINT WINAPI GetAvailableTextureMem() override { LOSABLE_FORWARD_ALWAYS(GetAvailableTextureMem()); }
-    HRESULT WINAPI EvictManagedResources() override { LOSABLE_FORWARD(EvictManagedResources()); }
-    HRESULT WINAPI GetDeviceCaps(D3DCAPS9* out) override { LOSABLE_FORWARD(GetDeviceCaps(out)); }
-    HRESULT WINAPI GetDisplayMode(UINT chain, D3DDISPLAYMODE* out) override {
+    UINT WINAPI GetAvailableTextureMem() noexcept override { LOSABLE_FORWARD_ALWAYS(GetAvailableTextureMem()); }
+    HRESULT WINAPI EvictManagedResources() noexcept override { LOSABLE_FORWARD(EvictManagedResources()); }
+    HRESULT WINAPI GetDeviceCaps(D3DCAPS9* out) noexcept override { LOSABLE_FORWARD(GetDeviceCaps(out)); }
+    HRESULT WINAPI GetDisplayMode(UINT chain, D3DDISPLAYMODE* out) noexcept override {
         LOSABLE_FORWARD(GetDisplayMode(chain, out));
     }
-    HRESULT WINAPI GetCreationParameters(D3DDEVICE_CREATION_PARAMETERS* out) override {
+    HRESULT WINAPI GetCreationParameters(D3DDEVICE_CREATION_PARAMETERS* out) noexcept override {
         LOSABLE_FORWARD(GetCreationParameters(out));
     }
-    void WINAPI SetCursorPosition(int x, int y, DWORD flags) override {
+    void WINAPI SetCursorPosition(int x, int y, DWORD flags) noexcept override {
         LOSABLE_FORWARD_ALWAYS(SetCursorPosition(x, y, flags));
     }
-    BOOL WINAPI ShowCursor(BOOL show) override { LOSABLE_FORWARD_ALWAYS(ShowCursor(show)); }
-    UINT WINAPI GetNumberOfSwapChains() override { LOSABLE_FORWARD_ALWAYS(GetNumberOfSwapChains()); }
-    HRESULT WINAPI GetRasterStatus(UINT chain, D3DRASTER_STATUS* out) override {
+    BOOL WINAPI ShowCursor(BOOL show) noexcept override { LOSABLE_FORWARD_ALWAYS(ShowCursor(show)); }
+    UINT WINAPI GetNumberOfSwapChains() noexcept override { LOSABLE_FORWARD_ALWAYS(GetNumberOfSwapChains()); }
+    HRESULT WINAPI GetRasterStatus(UINT chain, D3DRASTER_STATUS* out) noexcept override {
         LOSABLE_FORWARD(GetRasterStatus(chain, out));
     }
-    HRESULT WINAPI SetDialogBoxMode(BOOL enable) override { LOSABLE_FORWARD(SetDialogBoxMode(enable)); }
-    void WINAPI SetGammaRamp(UINT chain, DWORD flags, const D3DGAMMARAMP* ramp) override {
+    HRESULT WINAPI SetDialogBoxMode(BOOL enable) noexcept override { LOSABLE_FORWARD(SetDialogBoxMode(enable)); }
+    void WINAPI SetGammaRamp(UINT chain, DWORD flags, const D3DGAMMARAMP* ramp) noexcept override {
         LOSABLE_FORWARD_ALWAYS(SetGammaRamp(chain, flags, ramp));
     }
-    void WINAPI GetGammaRamp(UINT chain, D3DGAMMARAMP* out) override {
+    void WINAPI GetGammaRamp(UINT chain, D3DGAMMARAMP* out) noexcept override {
         LOSABLE_FORWARD_ALWAYS(GetGammaRamp(chain, out));
     }
-    HRESULT WINAPI BeginScene() override { LOSABLE_FORWARD(BeginScene()); }
-    HRESULT WINAPI EndScene() override { LOSABLE_FORWARD(EndScene()); }
-    HRESULT WINAPI GetTransform(D3DTRANSFORMSTATETYPE type, D3DMATRIX* out) override {
+    HRESULT WINAPI BeginScene() noexcept override { LOSABLE_FORWARD(BeginScene()); }
+    HRESULT WINAPI EndScene() noexcept override { LOSABLE_FORWARD(EndScene()); }
+    HRESULT WINAPI GetTransform(D3DTRANSFORMSTATETYPE type, D3DMATRIX* out) noexcept override {
         LOSABLE_FORWARD(GetTransform(type, out));
     }
-    HRESULT WINAPI GetViewport(D3DVIEWPORT9* out) override { LOSABLE_FORWARD(GetViewport(out)); }
-    HRESULT WINAPI GetMaterial(D3DMATERIAL9* out) override { LOSABLE_FORWARD(GetMaterial(out)); }
-    HRESULT WINAPI GetLight(DWORD light, D3DLIGHT9* out) override { LOSABLE_FORWARD(GetLight(light, out)); }
-    HRESULT WINAPI GetLightEnable(DWORD light, BOOL* out) override {
+    HRESULT WINAPI GetViewport(D3DVIEWPORT9* out) noexcept override { LOSABLE_FORWARD(GetViewport(out)); }
+    HRESULT WINAPI GetMaterial(D3DMATERIAL9* out) noexcept override { LOSABLE_FORWARD(GetMaterial(out)); }
+    HRESULT WINAPI GetLight(DWORD light, D3DLIGHT9* out) noexcept override { LOSABLE_FORWARD(GetLight(light, out)); }
+    HRESULT WINAPI GetLightEnable(DWORD light, BOOL* out) noexcept override {
         LOSABLE_FORWARD(GetLightEnable(light, out));
     }
-    HRESULT WINAPI GetClipPlane(DWORD plane, float* out) override {
+    HRESULT WINAPI GetClipPlane(DWORD plane, float* out) noexcept override {
         LOSABLE_FORWARD(GetClipPlane(plane, out));
     }
-    HRESULT WINAPI GetRenderState(D3DRENDERSTATETYPE type, DWORD* out) override {
+    HRESULT WINAPI GetRenderState(D3DRENDERSTATETYPE type, DWORD* out) noexcept override {
         LOSABLE_FORWARD(GetRenderState(type, out));
     }
-    HRESULT WINAPI SetClipStatus(const D3DCLIPSTATUS9* status) override {
+    HRESULT WINAPI SetClipStatus(const D3DCLIPSTATUS9* status) noexcept override {
         LOSABLE_FORWARD(SetClipStatus(status));
     }
-    HRESULT WINAPI GetClipStatus(D3DCLIPSTATUS9* out) override { LOSABLE_FORWARD(GetClipStatus(out)); }
-    HRESULT WINAPI GetTextureStageState(DWORD stage, D3DTEXTURESTAGESTATETYPE type, DWORD* out) override {
+    HRESULT WINAPI GetClipStatus(D3DCLIPSTATUS9* out) noexcept override { LOSABLE_FORWARD(GetClipStatus(out)); }
+    HRESULT WINAPI GetTextureStageState(DWORD stage, D3DTEXTURESTAGESTATETYPE type, DWORD* out) noexcept override {
         LOSABLE_FORWARD(GetTextureStageState(stage, type, out));
     }
-    HRESULT WINAPI GetSamplerState(DWORD sampler, D3DSAMPLERSTATETYPE type, DWORD* out) override {
+    HRESULT WINAPI GetSamplerState(DWORD sampler, D3DSAMPLERSTATETYPE type, DWORD* out) noexcept override {
         LOSABLE_FORWARD(GetSamplerState(sampler, type, out));
     }
-    HRESULT WINAPI SetPaletteEntries(UINT palette, const PALETTEENTRY* entries) override {
+    HRESULT WINAPI SetPaletteEntries(UINT palette, const PALETTEENTRY* entries) noexcept override {
         LOSABLE_FORWARD(SetPaletteEntries(palette, entries));
     }
-    HRESULT WINAPI GetPaletteEntries(UINT palette, PALETTEENTRY* out) override {
+    HRESULT WINAPI GetPaletteEntries(UINT palette, PALETTEENTRY* out) noexcept override {
         LOSABLE_FORWARD(GetPaletteEntries(palette, out));
     }
-    HRESULT WINAPI SetCurrentTexturePalette(UINT palette) override {
+    HRESULT WINAPI SetCurrentTexturePalette(UINT palette) noexcept override {
         LOSABLE_FORWARD(SetCurrentTexturePalette(palette));
     }
-    HRESULT WINAPI GetCurrentTexturePalette(UINT* out) override {
+    HRESULT WINAPI GetCurrentTexturePalette(UINT* out) noexcept override {
         LOSABLE_FORWARD(GetCurrentTexturePalette(out));
     }
-    HRESULT WINAPI GetScissorRect(RECT* out) override { LOSABLE_FORWARD(GetScissorRect(out)); }
-    BOOL WINAPI GetSoftwareVertexProcessing() override {
+    HRESULT WINAPI GetScissorRect(RECT* out) noexcept override { LOSABLE_FORWARD(GetScissorRect(out)); }
+    BOOL WINAPI GetSoftwareVertexProcessing() noexcept override {
         LOSABLE_FORWARD_ALWAYS(GetSoftwareVertexProcessing());
     }
-    float WINAPI GetNPatchMode() override { LOSABLE_FORWARD_ALWAYS(GetNPatchMode()); }
-    HRESULT WINAPI GetFVF(DWORD* out) override { LOSABLE_FORWARD(GetFVF(out)); }
-    HRESULT WINAPI GetVertexShaderConstantF(UINT first, float* out, UINT count) override {
+    float WINAPI GetNPatchMode() noexcept override { LOSABLE_FORWARD_ALWAYS(GetNPatchMode()); }
+    HRESULT WINAPI GetFVF(DWORD* out) noexcept override { LOSABLE_FORWARD(GetFVF(out)); }
+    HRESULT WINAPI GetVertexShaderConstantF(UINT first, float* out, UINT count) noexcept override {
         LOSABLE_FORWARD(GetVertexShaderConstantF(first, out, count));
     }
-    HRESULT WINAPI GetVertexShaderConstantI(UINT first, int* out, UINT count) override {
+    HRESULT WINAPI GetVertexShaderConstantI(UINT first, int* out, UINT count) noexcept override {
         LOSABLE_FORWARD(GetVertexShaderConstantI(first, out, count));
     }
-    HRESULT WINAPI GetVertexShaderConstantB(UINT first, BOOL* out, UINT count) override {
+    HRESULT WINAPI GetVertexShaderConstantB(UINT first, BOOL* out, UINT count) noexcept override {
         LOSABLE_FORWARD(GetVertexShaderConstantB(first, out, count));
     }
-    HRESULT WINAPI GetStreamSourceFreq(UINT stream, UINT* out) override {
+    HRESULT WINAPI GetStreamSourceFreq(UINT stream, UINT* out) noexcept override {
         LOSABLE_FORWARD(GetStreamSourceFreq(stream, out));
     }
-    HRESULT WINAPI GetPixelShaderConstantF(UINT first, float* out, UINT count) override {
+    HRESULT WINAPI GetPixelShaderConstantF(UINT first, float* out, UINT count) noexcept override {
         LOSABLE_FORWARD(GetPixelShaderConstantF(first, out, count));
     }
-    HRESULT WINAPI GetPixelShaderConstantI(UINT first, int* out, UINT count) override {
+    HRESULT WINAPI GetPixelShaderConstantI(UINT first, int* out, UINT count) noexcept override {
         LOSABLE_FORWARD(GetPixelShaderConstantI(first, out, count));
     }
-    HRESULT WINAPI GetPixelShaderConstantB(UINT first, BOOL* out, UINT count) override {
+    HRESULT WINAPI GetPixelShaderConstantB(UINT first, BOOL* out, UINT count) noexcept override {
         LOSABLE_FORWARD(GetPixelShaderConstantB(first, out, count));
     }
-    HRESULT WINAPI DeletePatch(UINT handle) override { LOSABLE_FORWARD(DeletePatch(handle)); }
-    HRESULT WINAPI SetConvolutionMonoKernel(UINT width, UINT height, float* rows, float* columns) override {
+    HRESULT WINAPI DeletePatch(UINT handle) noexcept override { LOSABLE_FORWARD(DeletePatch(handle)); }
+    HRESULT WINAPI SetConvolutionMonoKernel(UINT width, UINT height, float* rows, float* columns) noexcept override {
         LOSABLE_FORWARD(SetConvolutionMonoKernel(width, height, rows, columns));
     }
-    HRESULT WINAPI GetGPUThreadPriority(INT* out) override { LOSABLE_FORWARD(GetGPUThreadPriority(out)); }
-    HRESULT WINAPI SetGPUThreadPriority(INT priority) override {
+    HRESULT WINAPI GetGPUThreadPriority(INT* out) noexcept override { LOSABLE_FORWARD(GetGPUThreadPriority(out)); }
+    HRESULT WINAPI SetGPUThreadPriority(INT priority) noexcept override {
         LOSABLE_FORWARD(SetGPUThreadPriority(priority));
     }
-    HRESULT WINAPI WaitForVBlank(UINT chain) override { LOSABLE_FORWARD(WaitForVBlank(chain)); }
-    HRESULT WINAPI SetMaximumFrameLatency(UINT frames) override {
+    HRESULT WINAPI WaitForVBlank(UINT chain) noexcept override { LOSABLE_FORWARD(WaitForVBlank(chain)); }
+    HRESULT WINAPI SetMaximumFrameLatency(UINT frames) noexcept override {
         LOSABLE_FORWARD(SetMaximumFrameLatency(frames));
     }
-    HRESULT WINAPI GetMaximumFrameLatency(UINT* out) override {
+    HRESULT WINAPI GetMaximumFrameLatency(UINT* out) noexcept override {
         LOSABLE_FORWARD(GetMaximumFrameLatency(out));
     }
     HRESULT WINAPI GetDisplayModeEx(UINT chain, D3DDISPLAYMODEEX* mode,
-                                    D3DDISPLAYROTATION* rotation) override {
+                                    D3DDISPLAYROTATION* rotation) noexcept override {
         LOSABLE_FORWARD(GetDisplayModeEx(chain, mode, rotation));
     }
 };

@@ -123,15 +123,15 @@ public:
 
     [[nodiscard]] Api* real() const { return static_cast<Api*>(real_); }
 
-    HRESULT WINAPI QueryInterface(REFIID id, void** out) override {
+    HRESULT WINAPI QueryInterface(REFIID id, void** out) noexcept override {
         return query_interface(LOSABLE_CALL(CallKind::other), id, out);
     }
-    ULONG WINAPI AddRef() override {
+    ULONG WINAPI AddRef() noexcept override {
         const ULONG count = real_->AddRef();
         take(LOSABLE_CALL(CallKind::other));
         return count;
     }
-    ULONG WINAPI Release() override { return release(LOSABLE_CALLER); }
+    ULONG WINAPI Release() noexcept override { return release(LOSABLE_CALLER); }
 };
 
 /// Anything that a device made.
@@ -140,7 +140,7 @@ class Child : public Wrapper<Api> {
 public:
     using Wrapper<Api>::Wrapper;
 
-    HRESULT WINAPI GetDevice(IDirect3DDevice9** out) override {
+    HRESULT WINAPI GetDevice(IDirect3DDevice9** out) noexcept override {
         const Call call = LOSABLE_CALL(CallKind::other);
         LOSABLE_ADMIT(call, out)
         return this->hand_out_device(call, this->real()->GetDevice(out), out);

@@ -2,19 +2,19 @@
 
 namespace losable::proxy {
 
-D3DQUERYTYPE Query::GetType() {
+D3DQUERYTYPE Query::GetType() noexcept {
     LOSABLE_FORWARD_ALWAYS(GetType());
 }
 
-DWORD Query::GetDataSize() {
+DWORD Query::GetDataSize() noexcept {
     LOSABLE_FORWARD_ALWAYS(GetDataSize());
 }
 
-HRESULT Query::Issue(DWORD flags) {
+HRESULT Query::Issue(DWORD flags) noexcept {
     LOSABLE_FORWARD(Issue(flags));
 }
 
-HRESULT Query::GetData(void* data, DWORD size, DWORD flags) {
+HRESULT Query::GetData(void* data, DWORD size, DWORD flags) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL_WITH(CallKind::poll, flags))
     return real()->GetData(data, size, flags);
 }

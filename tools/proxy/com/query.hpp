@@ -8,10 +8,10 @@ class Query final : public Child<IDirect3DQuery9> {
 public:
     using Child::Child;
 
-    D3DQUERYTYPE WINAPI GetType() override;
-    DWORD WINAPI GetDataSize() override;
-    HRESULT WINAPI Issue(DWORD flags) override;
-    HRESULT WINAPI GetData(void* data, DWORD size, DWORD flags) override;
+    D3DQUERYTYPE WINAPI GetType() noexcept override;
+    DWORD WINAPI GetDataSize() noexcept override;
+    HRESULT WINAPI Issue(DWORD flags) noexcept override;
+    HRESULT WINAPI GetData(void* data, DWORD size, DWORD flags) noexcept override;
 };
 
 } // namespace losable::proxy

@@ -4,7 +4,7 @@
 
 namespace losable::proxy {
 
-HRESULT StateBlock::Capture() {
+HRESULT StateBlock::Capture() noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     const HRESULT result = real()->Capture();
     if (SUCCEEDED(result)) {
@@ -14,7 +14,7 @@ HRESULT StateBlock::Capture() {
     return result;
 }
 
-HRESULT StateBlock::Apply() {
+HRESULT StateBlock::Apply() noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     const HRESULT result = real()->Apply();
     if (SUCCEEDED(result)) {

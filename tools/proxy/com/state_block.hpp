@@ -9,8 +9,8 @@ class StateBlock final : public Child<IDirect3DStateBlock9> {
 public:
     using Child::Child;
 
-    HRESULT WINAPI Capture() override;
-    HRESULT WINAPI Apply() override;
+    HRESULT WINAPI Capture() noexcept override;
+    HRESULT WINAPI Apply() noexcept override;
 
     /// Mirrors the real block. Guarded by the mutex.
     SavedState saved;

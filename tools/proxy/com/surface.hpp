@@ -8,12 +8,12 @@ class Surface final : public Resource<IDirect3DSurface9> {
 public:
     using Resource::Resource;
 
-    HRESULT WINAPI GetContainer(REFIID id, void** out) override;
-    HRESULT WINAPI GetDesc(D3DSURFACE_DESC* out) override;
-    HRESULT WINAPI LockRect(D3DLOCKED_RECT* out, const RECT* rect, DWORD flags) override;
-    HRESULT WINAPI UnlockRect() override;
-    HRESULT WINAPI GetDC(HDC* out) override;
-    HRESULT WINAPI ReleaseDC(HDC context) override;
+    HRESULT WINAPI GetContainer(REFIID id, void** out) noexcept override;
+    HRESULT WINAPI GetDesc(D3DSURFACE_DESC* out) noexcept override;
+    HRESULT WINAPI LockRect(D3DLOCKED_RECT* out, const RECT* rect, DWORD flags) noexcept override;
+    HRESULT WINAPI UnlockRect() noexcept override;
+    HRESULT WINAPI GetDC(HDC* out) noexcept override;
+    HRESULT WINAPI ReleaseDC(HDC context) noexcept override;
 };
 
 } // namespace losable::proxy

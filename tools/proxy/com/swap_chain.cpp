@@ -5,43 +5,43 @@
 namespace losable::proxy {
 
 HRESULT SwapChain::Present(const RECT* from, const RECT* to, HWND window, const RGNDATA* region,
-                           DWORD flags) {
+                           DWORD flags) noexcept {
     return device().ask(LOSABLE_CALL(CallKind::present),
                         [&] { return real()->Present(from, to, window, region, flags); });
 }
 
-HRESULT SwapChain::GetFrontBufferData(IDirect3DSurface9* to) {
+HRESULT SwapChain::GetFrontBufferData(IDirect3DSurface9* to) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::read_back))
     return wrote(real()->GetFrontBufferData(unwrap(to)), to);
 }
 
-HRESULT SwapChain::GetBackBuffer(UINT buffer, D3DBACKBUFFER_TYPE type, IDirect3DSurface9** out) {
+HRESULT SwapChain::GetBackBuffer(UINT buffer, D3DBACKBUFFER_TYPE type, IDirect3DSurface9** out) noexcept {
     const Call call = LOSABLE_CALL(CallKind::other);
     LOSABLE_ADMIT(call, out)
     return device().hand_out(call, real()->GetBackBuffer(buffer, type, out), out);
 }
 
-HRESULT SwapChain::GetRasterStatus(D3DRASTER_STATUS* out) {
+HRESULT SwapChain::GetRasterStatus(D3DRASTER_STATUS* out) noexcept {
     LOSABLE_FORWARD(GetRasterStatus(out));
 }
 
-HRESULT SwapChain::GetDisplayMode(D3DDISPLAYMODE* out) {
+HRESULT SwapChain::GetDisplayMode(D3DDISPLAYMODE* out) noexcept {
     LOSABLE_FORWARD(GetDisplayMode(out));
 }
 
-HRESULT SwapChain::GetPresentParameters(D3DPRESENT_PARAMETERS* out) {
+HRESULT SwapChain::GetPresentParameters(D3DPRESENT_PARAMETERS* out) noexcept {
     LOSABLE_FORWARD(GetPresentParameters(out));
 }
 
-HRESULT SwapChain::GetLastPresentCount(UINT* out) {
+HRESULT SwapChain::GetLastPresentCount(UINT* out) noexcept {
     LOSABLE_FORWARD(GetLastPresentCount(out));
 }
 
-HRESULT SwapChain::GetPresentStats(D3DPRESENTSTATS* out) {
+HRESULT SwapChain::GetPresentStats(D3DPRESENTSTATS* out) noexcept {
     LOSABLE_FORWARD(GetPresentStats(out));
 }
 
-HRESULT SwapChain::GetDisplayModeEx(D3DDISPLAYMODEEX* mode, D3DDISPLAYROTATION* rotation) {
+HRESULT SwapChain::GetDisplayModeEx(D3DDISPLAYMODEEX* mode, D3DDISPLAYROTATION* rotation) noexcept {
     LOSABLE_FORWARD(GetDisplayModeEx(mode, rotation));
 }
 

@@ -8,11 +8,11 @@ class Texture final : public BaseTexture<IDirect3DTexture9> {
 public:
     using BaseTexture::BaseTexture;
 
-    HRESULT WINAPI GetLevelDesc(UINT level, D3DSURFACE_DESC* out) override;
-    HRESULT WINAPI GetSurfaceLevel(UINT level, IDirect3DSurface9** out) override;
-    HRESULT WINAPI LockRect(UINT level, D3DLOCKED_RECT* out, const RECT* rect, DWORD flags) override;
-    HRESULT WINAPI UnlockRect(UINT level) override;
-    HRESULT WINAPI AddDirtyRect(const RECT* rect) override;
+    HRESULT WINAPI GetLevelDesc(UINT level, D3DSURFACE_DESC* out) noexcept override;
+    HRESULT WINAPI GetSurfaceLevel(UINT level, IDirect3DSurface9** out) noexcept override;
+    HRESULT WINAPI LockRect(UINT level, D3DLOCKED_RECT* out, const RECT* rect, DWORD flags) noexcept override;
+    HRESULT WINAPI UnlockRect(UINT level) noexcept override;
+    HRESULT WINAPI AddDirtyRect(const RECT* rect) noexcept override;
 };
 
 } // namespace losable::proxy

@@ -2,7 +2,7 @@
 
 namespace losable::proxy {
 
-HRESULT VertexDeclaration::GetDeclaration(D3DVERTEXELEMENT9* elements, UINT* count) {
+HRESULT VertexDeclaration::GetDeclaration(D3DVERTEXELEMENT9* elements, UINT* count) noexcept {
     LOSABLE_FORWARD(GetDeclaration(elements, count));
 }
 

@@ -2,22 +2,22 @@
 
 namespace losable::proxy {
 
-HRESULT Volume::GetContainer(REFIID id, void** out) {
+HRESULT Volume::GetContainer(REFIID id, void** out) noexcept {
     const Call call = LOSABLE_CALL(CallKind::other);
     LOSABLE_ADMIT(call, out)
     return hand_out_container(call, real()->GetContainer(id, out), id, out);
 }
 
-HRESULT Volume::GetDesc(D3DVOLUME_DESC* out) {
+HRESULT Volume::GetDesc(D3DVOLUME_DESC* out) noexcept {
     LOSABLE_FORWARD(GetDesc(out));
 }
 
-HRESULT Volume::LockBox(D3DLOCKED_BOX* out, const D3DBOX* box, DWORD flags) {
+HRESULT Volume::LockBox(D3DLOCKED_BOX* out, const D3DBOX* box, DWORD flags) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL_WITH(CallKind::lock, flags), out)
     return locked(real()->LockBox(out, box, flags), flags);
 }
 
-HRESULT Volume::UnlockBox() {
+HRESULT Volume::UnlockBox() noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::unlock))
     return real()->UnlockBox();
 }

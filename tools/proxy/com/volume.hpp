@@ -8,10 +8,10 @@ class Volume final : public WithPrivateData<IDirect3DVolume9> {
 public:
     using WithPrivateData::WithPrivateData;
 
-    HRESULT WINAPI GetContainer(REFIID id, void** out) override;
-    HRESULT WINAPI GetDesc(D3DVOLUME_DESC* out) override;
-    HRESULT WINAPI LockBox(D3DLOCKED_BOX* out, const D3DBOX* box, DWORD flags) override;
-    HRESULT WINAPI UnlockBox() override;
+    HRESULT WINAPI GetContainer(REFIID id, void** out) noexcept override;
+    HRESULT WINAPI GetDesc(D3DVOLUME_DESC* out) noexcept override;
+    HRESULT WINAPI LockBox(D3DLOCKED_BOX* out, const D3DBOX* box, DWORD flags) noexcept override;
+    HRESULT WINAPI UnlockBox() noexcept override;
 };
 
 } // namespace losable::proxy

@@ -31,7 +31,7 @@ void pass_on_switches(const Session& session) {
         if (!std::exchange(entry.waiting, false)) {
             continue;
         }
-        const FARPROC function = session.find_in_system(MAKEINTRESOURCEA(entry.ordinal));
+        FARPROC function = session.find_in_system(MAKEINTRESOURCEA(entry.ordinal));
         if (entry.has_second) {
             invoke(function, 0, entry.first, entry.second);
         } else {
@@ -99,7 +99,7 @@ HRESULT create_ex(const char* name, IDirect3D9Ex** out, Arguments... arguments) 
 
 // Markers can be set for every draw, so each export looks its target up once.
 #define LOSABLE_PASS_ON(name, ...)                                                                           \
-    static const FARPROC target = Session::get().find(name);                                                 \
+    static FARPROC target = Session::get().find(name);                                                 \
     return invoke(target, __VA_ARGS__)
 
 extern "C" {

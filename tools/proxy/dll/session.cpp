@@ -20,7 +20,7 @@ HMODULE pin_this_dll() {
 
 std::string system_runtime_name() {
     using WineVersion = const char*(__cdecl*)();
-    const FARPROC version = GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "wine_get_version");
+    FARPROC version = GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "wine_get_version");
     return version != nullptr
                ? core::concat("Wine ", reinterpret_cast<WineVersion>(reinterpret_cast<void*>(version))())
                : "Windows";
@@ -63,9 +63,9 @@ Session::Session() {
 }
 
 void Session::load_runtime(report::Process& process) {
-    const HMODULE own = pin_this_dll();
+    HMODULE own = pin_this_dll();
     const auto load = [&](const std::filesystem::path& path, std::string_view consequence) -> HMODULE {
-        const HMODULE module = LoadLibraryExW(path.c_str(), nullptr, LOAD_WITH_ALTERED_SEARCH_PATH);
+        HMODULE module = LoadLibraryExW(path.c_str(), nullptr, LOAD_WITH_ALTERED_SEARCH_PATH);
         const DWORD error = GetLastError();
         if (module != nullptr && module != own && GetProcAddress(module, "Direct3DCreate9") != nullptr) {
             return module;
@@ -95,7 +95,7 @@ FARPROC Session::find_in_system(const char* name) const {
 }
 
 FARPROC Session::find(const char* name) const {
-    const FARPROC chained = chained_ != nullptr ? GetProcAddress(chained_, name) : nullptr;
+    FARPROC chained = chained_ != nullptr ? GetProcAddress(chained_, name) : nullptr;
     return chained != nullptr ? chained : find_in_system(name);
 }
 

@@ -70,8 +70,11 @@ bool Plan::loses_at(const Call& call, std::uint64_t number, bool working) {
     if (take_due(calls_, number) || (working && presents && take_due(frames_, presents_))) {
         return true;
     }
-    if (!repeating_ || !working || frames_to_go_ != 0 ||
-        !(presents || (calls_to_go_ != 0 && --calls_to_go_ == 0))) {
+    if (!repeating_ || !working || frames_to_go_ != 0) {
+        return false;
+    }
+    if (!presents && calls_to_go_ != 1) {
+        calls_to_go_ -= calls_to_go_ != 0 ? 1 : 0;
         return false;
     }
     repeating_ = ++repeats_ != most_repeats_;

@@ -30,7 +30,7 @@ void Recovery::lost(Device& device, bool injected, std::string detail) {
     ++journal_.process.totals.losses;
     journal_.event(injected ? report::EventKind::loss_injected : report::EventKind::lost, std::move(detail));
     journal_.set_stage(report::Stage::recovering);
-    const HWND own_window = device.present_parameters().hDeviceWindow;
+    HWND own_window = device.present_parameters().hDeviceWindow;
     episode_ = Episode{&device, device.thread(), own_window != nullptr ? own_window : device.focus_window(),
                        injected};
     episode_->last_heard_ms = journal_.now_ms();

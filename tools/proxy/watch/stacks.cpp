@@ -103,13 +103,13 @@ const Stack* Stacks::intern(const void* address, Lock& lock) {
 const Stack* Stacks::intern(const RawStack& raw, Lock& lock) {
     lock.unlock();
     static const char anchor = 0;
-    const HMODULE own = module_of(&anchor);
-    const HMODULE hidden = own != GetModuleHandleW(nullptr) ? own : nullptr;
+    HMODULE own = module_of(&anchor);
+    HMODULE hidden = own != GetModuleHandleW(nullptr) ? own : nullptr;
     std::vector<std::pair<HMODULE, std::uintptr_t>> located;
     std::map<HMODULE, report::Module> described;
     for (const RawFrame& frame : raw.frames()) {
         const std::uintptr_t inside_call = frame.address - 1;
-        const HMODULE module = module_of(reinterpret_cast<const void*>(inside_call));
+        HMODULE module = module_of(reinterpret_cast<const void*>(inside_call));
         if (module == nullptr || module != hidden) {
             located.emplace_back(module, inside_call - reinterpret_cast<std::uintptr_t>(module));
         }

@@ -315,7 +315,7 @@ std::vector<HWND> Watcher::close() {
     journal_.save();
     std::vector<HWND> windows;
     for (const Device* device : devices_) {
-        const HWND window = device->present_parameters().hDeviceWindow;
+        HWND window = device->present_parameters().hDeviceWindow;
         windows.push_back(GetAncestor(window != nullptr ? window : device->focus_window(), GA_ROOT));
     }
     return windows;
