@@ -9,7 +9,8 @@ public:
     using BaseTexture::BaseTexture;
 
     HRESULT WINAPI GetLevelDesc(UINT level, D3DSURFACE_DESC* out) noexcept override;
-    HRESULT WINAPI GetCubeMapSurface(D3DCUBEMAP_FACES side, UINT level, IDirect3DSurface9** out) noexcept override;
+    HRESULT WINAPI GetCubeMapSurface(D3DCUBEMAP_FACES side, UINT level,
+                                     IDirect3DSurface9** out) noexcept override;
     HRESULT WINAPI LockRect(D3DCUBEMAP_FACES side, UINT level, D3DLOCKED_RECT* out, const RECT* rect,
                             DWORD flags) noexcept override;
     HRESULT WINAPI UnlockRect(D3DCUBEMAP_FACES side, UINT level) noexcept override;

@@ -192,7 +192,8 @@ HRESULT Device::Present(const RECT* from, const RECT* to, HWND window, const RGN
     return ask(LOSABLE_CALL(CallKind::present), [&] { return real()->Present(from, to, window, region); });
 }
 
-HRESULT Device::PresentEx(const RECT* from, const RECT* to, HWND window, const RGNDATA* region, DWORD flags) noexcept {
+HRESULT Device::PresentEx(const RECT* from, const RECT* to, HWND window, const RGNDATA* region,
+                          DWORD flags) noexcept {
     return ask(LOSABLE_CALL(CallKind::present),
                [&] { return real()->PresentEx(from, to, window, region, flags); });
 }

@@ -67,7 +67,8 @@ public:
     HRESULT WINAPI CheckDeviceState(HWND window) noexcept override;
     HRESULT WINAPI Reset(D3DPRESENT_PARAMETERS* parameters) noexcept override;
     HRESULT WINAPI ResetEx(D3DPRESENT_PARAMETERS* parameters, D3DDISPLAYMODEEX* mode) noexcept override;
-    HRESULT WINAPI Present(const RECT* from, const RECT* to, HWND window, const RGNDATA* region) noexcept override;
+    HRESULT WINAPI Present(const RECT* from, const RECT* to, HWND window,
+                           const RGNDATA* region) noexcept override;
     HRESULT WINAPI PresentEx(const RECT* from, const RECT* to, HWND window, const RGNDATA* region,
                              DWORD flags) noexcept override;
     HRESULT WINAPI GetDirect3D(IDirect3D9** out) noexcept override;
@@ -89,13 +90,15 @@ public:
                                       HANDLE* shared) noexcept override;
     HRESULT WINAPI CreateRenderTargetEx(UINT width, UINT height, D3DFORMAT format,
                                         D3DMULTISAMPLE_TYPE samples, DWORD quality, BOOL lockable,
-                                        IDirect3DSurface9** out, HANDLE* shared, DWORD usage) noexcept override;
+                                        IDirect3DSurface9** out, HANDLE* shared,
+                                        DWORD usage) noexcept override;
     HRESULT WINAPI CreateDepthStencilSurface(UINT width, UINT height, D3DFORMAT format,
                                              D3DMULTISAMPLE_TYPE samples, DWORD quality, BOOL discard,
                                              IDirect3DSurface9** out, HANDLE* shared) noexcept override;
     HRESULT WINAPI CreateDepthStencilSurfaceEx(UINT width, UINT height, D3DFORMAT format,
                                                D3DMULTISAMPLE_TYPE samples, DWORD quality, BOOL discard,
-                                               IDirect3DSurface9** out, HANDLE* shared, DWORD usage) noexcept override;
+                                               IDirect3DSurface9** out, HANDLE* shared,
+                                               DWORD usage) noexcept override;
     HRESULT WINAPI CreateOffscreenPlainSurface(UINT width, UINT height, D3DFORMAT format, D3DPOOL pool,
                                                IDirect3DSurface9** out, HANDLE* shared) noexcept override;
     HRESULT WINAPI CreateOffscreenPlainSurfaceEx(UINT width, UINT height, D3DFORMAT format, D3DPOOL pool,
@@ -127,7 +130,8 @@ public:
     // device_setters.cpp
     HRESULT WINAPI SetRenderState(D3DRENDERSTATETYPE type, DWORD value) noexcept override;
     HRESULT WINAPI SetSamplerState(DWORD sampler, D3DSAMPLERSTATETYPE type, DWORD value) noexcept override;
-    HRESULT WINAPI SetTextureStageState(DWORD stage, D3DTEXTURESTAGESTATETYPE type, DWORD value) noexcept override;
+    HRESULT WINAPI SetTextureStageState(DWORD stage, D3DTEXTURESTAGESTATETYPE type,
+                                        DWORD value) noexcept override;
     HRESULT WINAPI SetTransform(D3DTRANSFORMSTATETYPE type, const D3DMATRIX* matrix) noexcept override;
     HRESULT WINAPI MultiplyTransform(D3DTRANSFORMSTATETYPE type, const D3DMATRIX* matrix) noexcept override;
     HRESULT WINAPI SetViewport(const D3DVIEWPORT9* viewport) noexcept override;
@@ -161,12 +165,15 @@ public:
     HRESULT WINAPI DrawPrimitive(D3DPRIMITIVETYPE type, UINT first, UINT count) noexcept override;
     HRESULT WINAPI DrawIndexedPrimitive(D3DPRIMITIVETYPE type, INT base, UINT lowest, UINT vertices,
                                         UINT first, UINT count) noexcept override;
-    HRESULT WINAPI DrawPrimitiveUP(D3DPRIMITIVETYPE type, UINT count, const void* data, UINT stride) noexcept override;
+    HRESULT WINAPI DrawPrimitiveUP(D3DPRIMITIVETYPE type, UINT count, const void* data,
+                                   UINT stride) noexcept override;
     HRESULT WINAPI DrawIndexedPrimitiveUP(D3DPRIMITIVETYPE type, UINT lowest, UINT vertices, UINT count,
                                           const void* indices, D3DFORMAT format, const void* data,
                                           UINT stride) noexcept override;
-    HRESULT WINAPI DrawRectPatch(UINT handle, const float* segments, const D3DRECTPATCH_INFO* patch) noexcept override;
-    HRESULT WINAPI DrawTriPatch(UINT handle, const float* segments, const D3DTRIPATCH_INFO* patch) noexcept override;
+    HRESULT WINAPI DrawRectPatch(UINT handle, const float* segments,
+                                 const D3DRECTPATCH_INFO* patch) noexcept override;
+    HRESULT WINAPI DrawTriPatch(UINT handle, const float* segments,
+                                const D3DTRIPATCH_INFO* patch) noexcept override;
     HRESULT WINAPI Clear(DWORD count, const D3DRECT* rects, DWORD flags, D3DCOLOR colour, float depth,
                          DWORD stencil) noexcept override;
     HRESULT WINAPI ProcessVertices(UINT first, UINT first_out, UINT count, IDirect3DVertexBuffer9* to,

@@ -174,7 +174,8 @@ HRESULT Device::CreateIndexBuffer(UINT size, DWORD usage, D3DFORMAT format, D3DP
 }
 
 HRESULT Device::CreateRenderTarget(UINT width, UINT height, D3DFORMAT format, D3DMULTISAMPLE_TYPE samples,
-                                   DWORD quality, BOOL lockable, IDirect3DSurface9** out, HANDLE* shared) noexcept {
+                                   DWORD quality, BOOL lockable, IDirect3DSurface9** out,
+                                   HANDLE* shared) noexcept {
     const Call call = LOSABLE_CALL(CallKind::create_in_video_memory);
     LOSABLE_ADMIT(call, out)
     return created(call,
@@ -232,7 +233,8 @@ HRESULT Device::CreateOffscreenPlainSurfaceEx(UINT width, UINT height, D3DFORMAT
                    out, {.shared = shared});
 }
 
-HRESULT Device::CreateAdditionalSwapChain(D3DPRESENT_PARAMETERS* parameters, IDirect3DSwapChain9** out) noexcept {
+HRESULT Device::CreateAdditionalSwapChain(D3DPRESENT_PARAMETERS* parameters,
+                                          IDirect3DSwapChain9** out) noexcept {
     const Call call = LOSABLE_CALL(CallKind::create_in_video_memory);
     LOSABLE_ADMIT(call, out)
     return created(call, real()->CreateAdditionalSwapChain(parameters, out), out, {});
@@ -304,7 +306,8 @@ HRESULT Device::GetSwapChain(UINT chain, IDirect3DSwapChain9** out) noexcept {
     return hand_out_bound(call, real()->GetSwapChain(chain, out), out, d3d9::slot::count);
 }
 
-HRESULT Device::GetBackBuffer(UINT chain, UINT buffer, D3DBACKBUFFER_TYPE type, IDirect3DSurface9** out) noexcept {
+HRESULT Device::GetBackBuffer(UINT chain, UINT buffer, D3DBACKBUFFER_TYPE type,
+                              IDirect3DSurface9** out) noexcept {
     const Call call = LOSABLE_CALL(CallKind::other);
     LOSABLE_ADMIT(call, out)
     return hand_out_bound(call, real()->GetBackBuffer(chain, buffer, type, out), out, d3d9::slot::targets);
@@ -329,7 +332,8 @@ HRESULT Device::GetTexture(DWORD sampler, IDirect3DBaseTexture9** out) noexcept 
                           d3d9::slot::textures + d3d9::sampler_index(sampler));
 }
 
-HRESULT Device::GetStreamSource(UINT stream, IDirect3DVertexBuffer9** out, UINT* offset, UINT* stride) noexcept {
+HRESULT Device::GetStreamSource(UINT stream, IDirect3DVertexBuffer9** out, UINT* offset,
+                                UINT* stride) noexcept {
     const Call call = LOSABLE_CALL(CallKind::other);
     LOSABLE_ADMIT(call, out)
     return hand_out_bound(call, real()->GetStreamSource(stream, out, offset, stride), out,

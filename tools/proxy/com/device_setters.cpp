@@ -229,7 +229,8 @@ HRESULT Device::SetTexture(DWORD sampler, IDirect3DBaseTexture9* texture) noexce
     return real()->SetTexture(sampler, unwrap(texture));
 }
 
-HRESULT Device::SetStreamSource(UINT stream, IDirect3DVertexBuffer9* buffer, UINT offset, UINT stride) noexcept {
+HRESULT Device::SetStreamSource(UINT stream, IDirect3DVertexBuffer9* buffer, UINT offset,
+                                UINT stride) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
     if (stream < d3d9::stream_count) {
         bind(d3d9::slot::streams + stream, buffer, LOSABLE_CALLER);

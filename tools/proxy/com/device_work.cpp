@@ -30,7 +30,8 @@ HRESULT Device::DrawPrimitiveUP(D3DPRIMITIVETYPE type, UINT count, const void* d
 }
 
 HRESULT Device::DrawIndexedPrimitiveUP(D3DPRIMITIVETYPE type, UINT lowest, UINT vertices, UINT count,
-                                       const void* indices, D3DFORMAT format, const void* data, UINT stride) noexcept {
+                                       const void* indices, D3DFORMAT format, const void* data,
+                                       UINT stride) noexcept {
     LOSABLE_DRAW(.primitive = type, .indexed = true, .from_memory = true)
     const HRESULT result =
         real()->DrawIndexedPrimitiveUP(type, lowest, vertices, count, indices, format, data, stride);

@@ -33,13 +33,15 @@ public:
         return real_->RegisterSoftwareDevice(function);
     }
     UINT WINAPI GetAdapterCount() noexcept override { return real_->GetAdapterCount(); }
-    HRESULT WINAPI GetAdapterIdentifier(UINT adapter, DWORD flags, D3DADAPTER_IDENTIFIER9* out) noexcept override {
+    HRESULT WINAPI GetAdapterIdentifier(UINT adapter, DWORD flags,
+                                        D3DADAPTER_IDENTIFIER9* out) noexcept override {
         return real_->GetAdapterIdentifier(adapter, flags, out);
     }
     UINT WINAPI GetAdapterModeCount(UINT adapter, D3DFORMAT format) noexcept override {
         return real_->GetAdapterModeCount(adapter, format);
     }
-    HRESULT WINAPI EnumAdapterModes(UINT adapter, D3DFORMAT format, UINT mode, D3DDISPLAYMODE* out) noexcept override {
+    HRESULT WINAPI EnumAdapterModes(UINT adapter, D3DFORMAT format, UINT mode,
+                                    D3DDISPLAYMODE* out) noexcept override {
         return real_->EnumAdapterModes(adapter, format, mode, out);
     }
     HRESULT WINAPI GetAdapterDisplayMode(UINT adapter, D3DDISPLAYMODE* out) noexcept override {
@@ -54,7 +56,8 @@ public:
         return real_->CheckDeviceFormat(adapter, type, display, usage, resource, format);
     }
     HRESULT WINAPI CheckDeviceMultiSampleType(UINT adapter, D3DDEVTYPE type, D3DFORMAT format, BOOL windowed,
-                                              D3DMULTISAMPLE_TYPE samples, DWORD* qualities) noexcept override {
+                                              D3DMULTISAMPLE_TYPE samples,
+                                              DWORD* qualities) noexcept override {
         return real_->CheckDeviceMultiSampleType(adapter, type, format, windowed, samples, qualities);
     }
     HRESULT WINAPI CheckDepthStencilMatch(UINT adapter, D3DDEVTYPE type, D3DFORMAT display, D3DFORMAT target,
@@ -68,7 +71,9 @@ public:
     HRESULT WINAPI GetDeviceCaps(UINT adapter, D3DDEVTYPE type, D3DCAPS9* out) noexcept override {
         return real_->GetDeviceCaps(adapter, type, out);
     }
-    HMONITOR WINAPI GetAdapterMonitor(UINT adapter) noexcept override { return real_->GetAdapterMonitor(adapter); }
+    HMONITOR WINAPI GetAdapterMonitor(UINT adapter) noexcept override {
+        return real_->GetAdapterMonitor(adapter);
+    }
     UINT WINAPI GetAdapterModeCountEx(UINT adapter, const D3DDISPLAYMODEFILTER* filter) noexcept override {
         return real_->GetAdapterModeCountEx(adapter, filter);
     }

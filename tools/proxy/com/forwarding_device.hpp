@@ -10,7 +10,9 @@ class ForwardingDevice : public Wrapper<IDirect3DDevice9Ex> {
 public:
     using Wrapper::Wrapper;
 
-    UINT WINAPI GetAvailableTextureMem() noexcept override { LOSABLE_FORWARD_ALWAYS(GetAvailableTextureMem()); }
+    UINT WINAPI GetAvailableTextureMem() noexcept override {
+        LOSABLE_FORWARD_ALWAYS(GetAvailableTextureMem());
+    }
     HRESULT WINAPI EvictManagedResources() noexcept override { LOSABLE_FORWARD(EvictManagedResources()); }
     HRESULT WINAPI GetDeviceCaps(D3DCAPS9* out) noexcept override { LOSABLE_FORWARD(GetDeviceCaps(out)); }
     HRESULT WINAPI GetDisplayMode(UINT chain, D3DDISPLAYMODE* out) noexcept override {
@@ -27,7 +29,9 @@ public:
     HRESULT WINAPI GetRasterStatus(UINT chain, D3DRASTER_STATUS* out) noexcept override {
         LOSABLE_FORWARD(GetRasterStatus(chain, out));
     }
-    HRESULT WINAPI SetDialogBoxMode(BOOL enable) noexcept override { LOSABLE_FORWARD(SetDialogBoxMode(enable)); }
+    HRESULT WINAPI SetDialogBoxMode(BOOL enable) noexcept override {
+        LOSABLE_FORWARD(SetDialogBoxMode(enable));
+    }
     void WINAPI SetGammaRamp(UINT chain, DWORD flags, const D3DGAMMARAMP* ramp) noexcept override {
         LOSABLE_FORWARD_ALWAYS(SetGammaRamp(chain, flags, ramp));
     }
@@ -41,7 +45,9 @@ public:
     }
     HRESULT WINAPI GetViewport(D3DVIEWPORT9* out) noexcept override { LOSABLE_FORWARD(GetViewport(out)); }
     HRESULT WINAPI GetMaterial(D3DMATERIAL9* out) noexcept override { LOSABLE_FORWARD(GetMaterial(out)); }
-    HRESULT WINAPI GetLight(DWORD light, D3DLIGHT9* out) noexcept override { LOSABLE_FORWARD(GetLight(light, out)); }
+    HRESULT WINAPI GetLight(DWORD light, D3DLIGHT9* out) noexcept override {
+        LOSABLE_FORWARD(GetLight(light, out));
+    }
     HRESULT WINAPI GetLightEnable(DWORD light, BOOL* out) noexcept override {
         LOSABLE_FORWARD(GetLightEnable(light, out));
     }
@@ -54,8 +60,11 @@ public:
     HRESULT WINAPI SetClipStatus(const D3DCLIPSTATUS9* status) noexcept override {
         LOSABLE_FORWARD(SetClipStatus(status));
     }
-    HRESULT WINAPI GetClipStatus(D3DCLIPSTATUS9* out) noexcept override { LOSABLE_FORWARD(GetClipStatus(out)); }
-    HRESULT WINAPI GetTextureStageState(DWORD stage, D3DTEXTURESTAGESTATETYPE type, DWORD* out) noexcept override {
+    HRESULT WINAPI GetClipStatus(D3DCLIPSTATUS9* out) noexcept override {
+        LOSABLE_FORWARD(GetClipStatus(out));
+    }
+    HRESULT WINAPI GetTextureStageState(DWORD stage, D3DTEXTURESTAGESTATETYPE type,
+                                        DWORD* out) noexcept override {
         LOSABLE_FORWARD(GetTextureStageState(stage, type, out));
     }
     HRESULT WINAPI GetSamplerState(DWORD sampler, D3DSAMPLERSTATETYPE type, DWORD* out) noexcept override {
@@ -101,10 +110,13 @@ public:
         LOSABLE_FORWARD(GetPixelShaderConstantB(first, out, count));
     }
     HRESULT WINAPI DeletePatch(UINT handle) noexcept override { LOSABLE_FORWARD(DeletePatch(handle)); }
-    HRESULT WINAPI SetConvolutionMonoKernel(UINT width, UINT height, float* rows, float* columns) noexcept override {
+    HRESULT WINAPI SetConvolutionMonoKernel(UINT width, UINT height, float* rows,
+                                            float* columns) noexcept override {
         LOSABLE_FORWARD(SetConvolutionMonoKernel(width, height, rows, columns));
     }
-    HRESULT WINAPI GetGPUThreadPriority(INT* out) noexcept override { LOSABLE_FORWARD(GetGPUThreadPriority(out)); }
+    HRESULT WINAPI GetGPUThreadPriority(INT* out) noexcept override {
+        LOSABLE_FORWARD(GetGPUThreadPriority(out));
+    }
     HRESULT WINAPI SetGPUThreadPriority(INT priority) noexcept override {
         LOSABLE_FORWARD(SetGPUThreadPriority(priority));
     }

@@ -34,7 +34,9 @@ class Resource : public WithPrivateData<Api> {
 public:
     using WithPrivateData<Api>::WithPrivateData;
 
-    DWORD WINAPI SetPriority(DWORD priority) noexcept override { LOSABLE_FORWARD_ALWAYS(SetPriority(priority)); }
+    DWORD WINAPI SetPriority(DWORD priority) noexcept override {
+        LOSABLE_FORWARD_ALWAYS(SetPriority(priority));
+    }
     DWORD WINAPI GetPriority() noexcept override { LOSABLE_FORWARD_ALWAYS(GetPriority()); }
     void WINAPI PreLoad() noexcept override { LOSABLE_FORWARD_ALWAYS(PreLoad()); }
     D3DRESOURCETYPE WINAPI GetType() noexcept override { LOSABLE_FORWARD_ALWAYS(GetType()); }

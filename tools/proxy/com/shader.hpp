@@ -9,7 +9,9 @@ class Shader final : public Child<Api> {
 public:
     using Child<Api>::Child;
 
-    HRESULT WINAPI GetFunction(void* data, UINT* size) noexcept override { LOSABLE_FORWARD(GetFunction(data, size)); }
+    HRESULT WINAPI GetFunction(void* data, UINT* size) noexcept override {
+        LOSABLE_FORWARD(GetFunction(data, size));
+    }
 };
 
 using VertexShader = Shader<IDirect3DVertexShader9>;

@@ -99,7 +99,7 @@ HRESULT create_ex(const char* name, IDirect3D9Ex** out, Arguments... arguments) 
 
 // Markers can be set for every draw, so each export looks its target up once.
 #define LOSABLE_PASS_ON(name, ...)                                                                           \
-    static FARPROC target = Session::get().find(name);                                                 \
+    static FARPROC target = Session::get().find(name);                                                       \
     return invoke(target, __VA_ARGS__)
 
 extern "C" {

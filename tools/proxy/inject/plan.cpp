@@ -59,7 +59,11 @@ void Plan::schedule_repeat() {
 
 void Plan::presented(std::uint64_t calls) {
     const std::uint64_t calls_in_frame = calls - std::exchange(calls_at_last_frame_, calls);
-    if (frames_to_go_ != 0 && --frames_to_go_ == 0 && random_ && (*random_)() % 2 == 0) {
+    if (frames_to_go_ == 0) {
+        return;
+    }
+    --frames_to_go_;
+    if (frames_to_go_ == 0 && random_ && (*random_)() % 2 == 0) {
         calls_to_go_ = 1 + (*random_)() % std::max<std::uint64_t>(calls_in_frame, 1);
     }
 }

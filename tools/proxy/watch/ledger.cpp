@@ -191,13 +191,17 @@ std::vector<Ledger::Suspect> Ledger::suspects(std::uint64_t frame) const {
         }
     }
     const std::uint64_t ended = total - std::min(total, outstanding_);
-    for (Suspect& suspect : found) {
-        suspect.certain = suspect.references > ended;
-        suspect.references =
-            suspect.certain ? suspect.references - ended : std::min(suspect.references, outstanding_);
+    std::vector<Suspect> certain;
+    std::vector<Suspect> candidates;
+    for (const Suspect& suspect : found) {
+        if (suspect.references > ended) {
+            certain.push_back({suspect.site, suspect.references - ended, true});
+        } else {
+            candidates.push_back({suspect.site, std::min(suspect.references, outstanding_), false});
+        }
     }
-    std::ranges::stable_sort(found, std::ranges::greater(), &Suspect::certain);
-    return found;
+    certain.insert(certain.end(), candidates.begin(), candidates.end());
+    return certain;
 }
 
 } // namespace losable::proxy
