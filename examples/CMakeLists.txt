@@ -8,3 +8,4 @@ losable_configure(losable_support)
 target_link_libraries(losable_support PUBLIC losable_window PRIVATE deps::stb d3dcompiler)
 
 add_subdirectory(leaky)
+add_subdirectory(overlay)

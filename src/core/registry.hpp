@@ -69,6 +69,11 @@ public:
     void release_now(Resource& resource);
     /// Releases everything for good, as soon as no operation or frame is open.
     void close();
+    /// The same for a guest, whose handles are expected to outlive it and so are not named.
+    void detach() {
+        expects_survivors_ = true;
+        close();
+    }
 
     // Coming back, in restore.cpp. The device's thread, except for touch().
 
@@ -212,6 +217,7 @@ private:
     int direct_locks_ = 0;
     bool frame_open_ = false;
     bool close_wanted_ = false;
+    bool expects_survivors_ = false;
     bool first_frame_back_ = false;
     std::uint64_t recoveries_ = 0;
     std::optional<Episode> episode_;

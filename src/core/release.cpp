@@ -138,7 +138,7 @@ void Registry::finish_closing() {
         const Lock lock(mutex_);
         closing_ = true;
     }
-    for (const ResourceInfo& resource : resources()) {
+    for (const ResourceInfo& resource : expects_survivors_ ? std::vector<ResourceInfo>() : resources()) {
         log_.report({Code::outlived_device, concat(to_string(resource), " outlived its device")},
                     resource.id);
     }

@@ -7,6 +7,7 @@ losable_library(d3d9
     device_factory.cpp
     device_state.cpp
     format.cpp
+    guest.cpp
     holds.cpp
     hresult.cpp
     object.cpp
@@ -21,8 +22,10 @@ losable_library(d3d9
     state_keeper.cpp
     state_scope.cpp
     stored_resource.cpp
+    succession.cpp
     swap_chain.cpp
     textures.cpp
     transfer.cpp
-    validation.cpp)
+    validation.cpp
+    visits.cpp)
 target_link_libraries(losable_d3d9 PUBLIC losable::core)

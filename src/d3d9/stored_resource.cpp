@@ -11,7 +11,7 @@
 namespace losable::d3d9 {
 namespace {
 
-using Drawing = Callback<IDirect3DDevice9&, D3DCUBEMAP_FACES>;
+using DrawCallback = Callback<IDirect3DDevice9&, D3DCUBEMAP_FACES>;
 
 /// The recipe's description for this back buffer.
 Description resolve_recipe(const Recipe& recipe, Size back_buffer) {
@@ -33,7 +33,7 @@ Description resolve_recipe(const Recipe& recipe, Size back_buffer) {
 
 class StoredResource : public core::ContentResource {
 public:
-    StoredResource(const Traits& traits, core::Contents contents, const Recipe& recipe, Drawing draw)
+    StoredResource(const Traits& traits, core::Contents contents, const Recipe& recipe, DrawCallback draw)
         : ContentResource(traits, std::move(contents)), recipe_(recipe), draw_(std::move(draw)) {}
 
 protected:
@@ -140,7 +140,7 @@ private:
     [[nodiscard]] bool is_depth() const { return (recipe_.description.usage & D3DUSAGE_DEPTHSTENCIL) != 0; }
 
     const Recipe recipe_;
-    const Drawing draw_;
+    const DrawCallback draw_;
     Tether tether_;
 };
 
@@ -210,7 +210,7 @@ Result<ResourceHandle> create_stored(Context& device, const Label& label, Recipe
                                     .partial =
                                         description.kind != Kind::volume_texture || is_lockable(description),
                                     .mappable = is_lockable(description)};
-    Drawing draw = std::move(contents.draw);
+    DrawCallback draw = std::move(contents.draw);
     auto prepared = core::Contents::prepare(core::Access::registry(device).store(),
                                             std::move(static_cast<detail::ContentSource&>(contents)),
                                             layout_of(description), abilities, recipe.size.follows);

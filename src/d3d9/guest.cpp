@@ -1,0 +1,270 @@
+#include <losable/d3d9/guest.hpp>
+
+#include "core/text.hpp"
+#include "d3d9/backend.hpp"
+#include "d3d9/state_scope.hpp"
+#include "d3d9/succession.hpp"
+#include "d3d9/swap_chain.hpp"
+#include "d3d9/visits.hpp"
+
+namespace losable::d3d9 {
+namespace {
+
+/// Windows lets only the thread that made a device ask for its status. A guest cannot know that thread,
+/// but it should be the focus window's.
+bool may_ask_status(const D3DDEVICE_CREATION_PARAMETERS& creation) {
+    return GetWindowThreadProcessId(creation.hFocusWindow, nullptr) == GetCurrentThreadId();
+}
+
+/// Where a device that the guest does not hold presents; null while it is away.
+HWND window_if_working(IDirect3DDevice9& device) {
+    D3DDEVICE_CREATION_PARAMETERS creation{};
+    ComPtr<IDirect3DSwapChain9> chain;
+    D3DPRESENT_PARAMETERS parameters{};
+    const bool works = SUCCEEDED(device.GetCreationParameters(&creation)) &&
+                       !(may_ask_status(creation) && fault_in(device.TestCooperativeLevel())) &&
+                       SUCCEEDED(device.GetSwapChain(0, &chain)) &&
+                       SUCCEEDED(chain->GetPresentParameters(&parameters));
+    return works ? device_window(parameters, creation.hFocusWindow) : nullptr;
+}
+
+bool process_is_ending() {
+    using Ask = BOOLEAN(NTAPI*)();
+    const FARPROC ask = GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "RtlDllShutdownInProgress");
+    return ask != nullptr && reinterpret_cast<Ask>(reinterpret_cast<void*>(ask))() != 0;
+}
+
+} // namespace
+
+/// A guest's dealings with its host. Every hook keeps it alive, since user code runs inside them.
+class Stay {
+public:
+    Stay(core::Registry& registry, const void* device)
+        : registry_(registry.shared_from_this()), backend_(Backend::of(registry)), visits_(registry),
+          succession_(device) {
+        backend_.supervisor().start_without_device();
+    }
+
+    [[nodiscard]] bool begin_drawing(IDirect3DDevice9& device, DrawOn target) {
+        if (registry_->on_device_thread() || registry_->closed() || !is_ours(device) || !visits_.begin_drawing()) {
+            return false;
+        }
+        if (make_ready(device) && borrow(target)) {
+            return true;
+        }
+        visits_.end();
+        return false;
+    }
+
+    void end_drawing() {
+        scope_.reset();
+        // Direct3D presents an additional chain inside the host's scene, as long as it is not the target.
+        for (std::size_t index = 0; index < backend_.chains.size(); ++index) {
+            (void)backend_.chains[index]->present_if_due(); // A failure is a diagnostic.
+        }
+        visits_.end();
+    }
+
+    HRESULT reset(IDirect3DDevice9* device, const D3DPRESENT_PARAMETERS* parameters, Guest::HostCall call) {
+        if (!succession_.is_home(device) || !visits_.begin()) {
+            return call();
+        }
+        const bool holds_it = device != nullptr && backend_.runtime.device() == device;
+        // Reset writes to the parameters.
+        const D3DPRESENT_PARAMETERS asked = parameters != nullptr ? *parameters : D3DPRESENT_PARAMETERS{};
+        if (holds_it && backend_.runtime.is_ex()) {
+            (void)backend_.is_gone(); // Only the host saw whether a Present reported a hang.
+        }
+        let_go(backend_.cheapest_reset());
+        const HRESULT result = call();
+        if (holds_it) {
+            (void)backend_.after_own_reset(result, &asked); // A refusal is a diagnostic.
+            settle();
+        }
+        visits_.end();
+        return result;
+    }
+
+    HRESULT create(D3DDEVTYPE type, HWND focus_window, const D3DPRESENT_PARAMETERS* parameters,
+                   Guest::HostCall call, IDirect3DDevice9* const& made) {
+        if (registry_->on_device_thread() || registry_->closed() || parameters == nullptr ||
+            type == D3DDEVTYPE_NULLREF ||
+            !succession_.may_be_replaced_by(device_window(*parameters, focus_window), !parameters->Windowed)) {
+            return call();
+        }
+        // Other overlays make throw-away devices on their own threads while the host draws on.
+        const bool host_draws_on =
+            holds_device_ && !visits_.is_drawing_thread() && visits_.await_visit(long_silence);
+        if (holds_device_ && !host_draws_on && visits_.begin()) {
+            leave_device();
+            visits_.end();
+        }
+        const HRESULT result = call();
+        if (made != nullptr) {
+            succession_.nominate(made);
+        }
+        return result;
+    }
+
+    Status detach(std::chrono::milliseconds patience) {
+        visits_.request_detach();
+        if (registry_->on_device_thread()) {
+            return {};
+        }
+        if (holds_device_ && !visits_.is_drawing_thread() && !visits_.await_detach(patience) &&
+            !is_multithreaded_ && !succession_.window_is_gone()) {
+            return Error(Code::host_silent, core::concat("The host called no hook within ", patience.count(),
+                                                         " ms, and only its thread may use its device"));
+        }
+        (void)visits_.begin();
+        return {};
+    }
+
+    void abandon() {
+        if (holds_device_ && !registry_->closed() && !visits_.is_drawing_thread() && !is_multithreaded_) {
+            registry_->log().report(
+                {Code::wrong_thread, "The guest was destroyed on another thread, without a detach()"});
+        }
+        visits_.request_detach();
+        (void)visits_.begin();
+    }
+
+private:
+    [[nodiscard]] bool is_ours(IDirect3DDevice9& device) {
+        if (succession_.is_home(&device)) {
+            return true;
+        }
+        const HWND window = window_if_working(device);
+        return window != nullptr && succession_.admits(&device, window, registry_->now());
+    }
+
+    [[nodiscard]] bool make_ready(IDirect3DDevice9& device) {
+        if (backend_.runtime.device() != &device) {
+            move_to(device);
+        } else if (!registry_->available()) {
+            resume_if_working();
+        } else if (!backend_.runtime.is_ex() && may_ask_status(backend_.runtime.creation()) &&
+                   backend_.is_gone()) {
+            let_go(Recovery::reset);
+        }
+        backend_.supervisor().maintain();
+        return backend_.runtime.device() == &device && registry_->available();
+    }
+
+    void move_to(IDirect3DDevice9& device) {
+        if (window_if_working(device) == nullptr) {
+            return;
+        }
+        leave_device();
+        if (const Status status = backend_.after_own_replace(&device); !status) {
+            registry_->log().report(status.error());
+        }
+        settle();
+    }
+
+    /// Some refused Resets leave the device in service, and their host draws on without another.
+    void resume_if_working() {
+        const Runtime& runtime = backend_.runtime;
+        let_go(backend_.cheapest_reset());
+        if (runtime.is_ex() ? !backend_.is_gone()
+                            : may_ask_status(runtime.creation()) &&
+                                  backend_.device().TestCooperativeLevel() == D3D_OK) {
+            (void)backend_.after_own_reset(D3D_OK, nullptr);
+        }
+    }
+
+    void let_go(Recovery kind) {
+        if (const Status status = backend_.before_own_reset(kind); !status) {
+            registry_->log().report(status.error());
+        }
+    }
+
+    void leave_device() {
+        ComPtr<IDirect3DDevice9> device = backend_.runtime.device();
+        if (device == nullptr) {
+            return;
+        }
+        let_go(Recovery::new_device);
+        holds_device_ = false;
+        if (device.Reset() == 0) {
+            succession_.note_destroyed();
+        }
+    }
+
+    void settle() {
+        const Runtime& runtime = backend_.runtime;
+        if (runtime.device() != nullptr) {
+            succession_.settle(runtime.device(), backend_.presenter.window(), !runtime.parameters().Windowed);
+            is_multithreaded_ = (runtime.creation().BehaviorFlags & D3DCREATE_MULTITHREADED) != 0;
+            holds_device_ = true;
+        }
+    }
+
+    [[nodiscard]] bool borrow(DrawOn target) {
+        if (const Status status = scope_.emplace(backend_.runtime).status(); !status) {
+            scope_.reset();
+            (void)backend_.observe("CreateStateBlock", status.error().native);
+            return false;
+        }
+        IDirect3DDevice9& device = backend_.device();
+        ComPtr<IDirect3DSurface9> back_buffer;
+        if (target == DrawOn::back_buffer &&
+            SUCCEEDED(device.GetBackBuffer(0, 0, D3DBACKBUFFER_TYPE_MONO, &back_buffer)) &&
+            bound_object(device, slot::targets) != back_buffer.Get()) {
+            device.SetDepthStencilSurface(nullptr);
+            device.SetRenderTarget(0, back_buffer.Get());
+        }
+        return true;
+    }
+
+    const std::shared_ptr<core::Registry> registry_;
+    Backend& backend_;
+    Visits visits_;
+    Succession succession_;
+    std::optional<StateScope> scope_;
+    std::atomic<bool> holds_device_{false};
+    std::atomic<bool> is_multithreaded_{false};
+};
+
+void Drawing::end() noexcept {
+    if (std::exchange(device_, nullptr) != nullptr) {
+        std::exchange(stay_, nullptr)->end_drawing();
+    }
+}
+
+Guest::Guest(IDirect3DDevice9* device, RecoveryOptions options)
+    : Context(Backend::make_registry(std::move(options))), stay_(std::make_shared<Stay>(registry(), device)) {}
+
+Guest::~Guest() {
+    if (stay_ != nullptr && process_is_ending()) {
+        // The driver's threads are dead by now, and a Release could wait for them for ever.
+        (void)new Guest(std::move(*this));
+    } else if (stay_ != nullptr) {
+        stay_->abandon();
+    }
+}
+
+Drawing Guest::draw(IDirect3DDevice9* device, DrawOn target) {
+    Drawing drawing;
+    if (std::shared_ptr stay = stay_; device != nullptr && stay->begin_drawing(*device, target)) {
+        drawing.stay_ = std::move(stay);
+        drawing.device_ = device;
+    }
+    return drawing;
+}
+
+HRESULT Guest::around_reset(IDirect3DDevice9* device, const D3DPRESENT_PARAMETERS* parameters,
+                            HostCall call) {
+    return std::shared_ptr(stay_)->reset(device, parameters, call);
+}
+
+HRESULT Guest::make_way(D3DDEVTYPE type, HWND window, const D3DPRESENT_PARAMETERS* parameters, HostCall call,
+                        IDirect3DDevice9* const& made) {
+    return std::shared_ptr(stay_)->create(type, window, parameters, call, made);
+}
+
+Status Guest::detach(std::chrono::milliseconds patience) {
+    return std::shared_ptr(stay_)->detach(patience);
+}
+
+} // namespace losable::d3d9

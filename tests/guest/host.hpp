@@ -1,0 +1,170 @@
+#pragma once
+
+#include "proxy/doctor.hpp"
+#include "support/picture.hpp"
+#include "support/window.hpp"
+
+#include <losable/d3d9.hpp>
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <atomic>
+#include <thread>
+
+namespace guest_test {
+
+using namespace losable::d3d9;
+using losable::proxy::CallKind;
+using losable::proxy::Doctor;
+using losable::proxy::Loss;
+
+/// Wine takes a second to make each IDirect3D9, so all tests share these two.
+inline ComPtr<IDirect3D9> wrap_shared_direct3d(const Doctor& doctor, bool ex) {
+    static IDirect3D9* const plain = Direct3DCreate9(D3D_SDK_VERSION);
+    static IDirect3D9Ex* extended = nullptr;
+    if (extended == nullptr) {
+        REQUIRE(Direct3DCreate9Ex(D3D_SDK_VERSION, &extended) == D3D_OK);
+    }
+    IDirect3D9* const real = ex ? extended : plain;
+    real->AddRef();
+    ComPtr<IDirect3D9> wrapped;
+    *wrapped.GetAddressOf() = doctor.wrap(real);
+    return wrapped;
+}
+
+/// A program on the strict device, whose calls go through a guest's hooks.
+struct Host {
+    Host(const Doctor& doctor, HWND target, bool ex = false, DWORD flags = 0)
+        : window(target), is_ex(ex), behavior(flags | D3DCREATE_HARDWARE_VERTEXPROCESSING),
+          direct3d(wrap_shared_direct3d(doctor, ex)) {
+        parameters.BackBufferWidth = parameters.BackBufferHeight = 64;
+        parameters.BackBufferFormat = D3DFMT_X8R8G8B8;
+        parameters.SwapEffect = D3DSWAPEFFECT_DISCARD;
+        parameters.Windowed = parameters.EnableAutoDepthStencil = TRUE;
+        parameters.AutoDepthStencilFormat = D3DFMT_D24S8;
+        parameters.PresentationInterval = D3DPRESENT_INTERVAL_IMMEDIATE;
+        Guest nobody;
+        REQUIRE(create(nobody) == D3D_OK);
+    }
+
+    /// Releases the old device first.
+    HRESULT create(Guest& guest) {
+        device.Reset();
+        D3DPRESENT_PARAMETERS asked = parameters;
+        if (!is_ex) {
+            return guest.create_device([](IDirect3D9* self, auto... rest) { return self->CreateDevice(rest...); },
+                                       direct3d.Get(), 0, D3DDEVTYPE_HAL, window, behavior, &asked,
+                                       device.GetAddressOf());
+        }
+        IDirect3DDevice9Ex* made = nullptr;
+        const HRESULT result = guest.create_device_ex(
+            [](IDirect3D9Ex* self, auto... rest) { return self->CreateDeviceEx(rest...); },
+            static_cast<IDirect3D9Ex*>(direct3d.Get()), 0, D3DDEVTYPE_HAL, window, behavior, &asked, nullptr, &made);
+        device.Attach(made);
+        return result;
+    }
+
+    HRESULT reset(Guest& guest) const {
+        D3DPRESENT_PARAMETERS asked = parameters;
+        if (!is_ex) {
+            return guest.reset([](IDirect3DDevice9* self, auto... rest) { return self->Reset(rest...); },
+                               device.Get(), &asked);
+        }
+        return guest.reset_ex([](IDirect3DDevice9Ex* self, auto... rest) { return self->ResetEx(rest...); },
+                              static_cast<IDirect3DDevice9Ex*>(device.Get()), &asked, nullptr);
+    }
+
+    /// One frame, with the guest's turn where an EndScene hook would give it. True if the guest drew.
+    template <class Draw>
+    bool frame(Guest& guest, Draw draw) const {
+        device->BeginScene();
+        bool drew = false;
+        if (const Drawing drawing = guest.draw(device.Get())) {
+            draw(*drawing);
+            drew = true;
+        }
+        device->EndScene();
+        device->Present(nullptr, nullptr, nullptr, nullptr);
+        return drew;
+    }
+    bool frame(Guest& guest) const {
+        return frame(guest, [](IDirect3DDevice9&) {});
+    }
+
+    [[nodiscard]] ULONG references() const { return reference_count(*device.Get()); }
+
+    HWND window;
+    bool is_ex;
+    DWORD behavior;
+    D3DPRESENT_PARAMETERS parameters{};
+    ComPtr<IDirect3D9> direct3d;
+    ComPtr<IDirect3DDevice9> device;
+};
+
+/// A dynamic buffer, a kept texture and a redrawn target: what most overlays own.
+struct Belongings {
+    static constexpr D3DCOLOR paint = 0xFF12AB34;
+
+    explicit Belongings(Guest& guest)
+        : buffer(*VertexBuffer::create(guest, {.name = "buffer", .bytes = 64}, Transient{})),
+          texture(*Texture::create(guest, {.name = "texture", .size = {1, 1}}, std::array{paint})),
+          target(*RenderTarget::create(guest, {.name = "target", .size = BackBufferScale{0.5F}},
+                                       Redraw{[](IDirect3DDevice9& device) {
+                                           return device.Clear(0, nullptr, D3DCLEAR_TARGET, paint, 1, 0);
+                                       }})) {}
+
+    /// Runs a frame, in which the guest must draw and find everything whole.
+    void check(const Host& host, Guest& guest) const {
+        CHECK(host.frame(guest, [&](IDirect3DDevice9& device) {
+            CHECK(buffer.get() != nullptr);
+            CHECK(texture.get() != nullptr);
+            REQUIRE(target.get() != nullptr);
+            const support::Picture picture = support::read_picture(device, target.get());
+            REQUIRE(picture.size.width == host.parameters.BackBufferWidth / 2);
+            CHECK(picture.at(0, 0) == paint);
+        }));
+    }
+
+    [[nodiscard]] int live() const {
+        const auto count = [](const ResourceHandle& handle) { return handle.info().state == ResourceState::live ? 1 : 0; };
+        return count(buffer) + count(texture) + count(target);
+    }
+
+    VertexBuffer buffer;
+    Texture texture;
+    RenderTarget target;
+};
+
+/// Runs `work` on another thread, and repeats `meanwhile` here until it is done.
+template <class Work, class Meanwhile>
+void beside(Work work, Meanwhile meanwhile) {
+    std::atomic<bool> done = false;
+    std::thread thread([&] {
+        work();
+        done = true;
+    });
+    while (!done) {
+        meanwhile();
+    }
+    thread.join();
+}
+
+template <class Work>
+void on_another_thread(Work work) {
+    beside(work, [] { support::pump_messages_for(std::chrono::milliseconds(1)); });
+}
+
+inline void check_no_findings(const Doctor& doctor) {
+    for (const auto& finding : doctor.findings()) {
+        FAIL_CHECK("finding ", static_cast<int>(finding.kind), ": ", finding.detail);
+    }
+}
+
+inline void check_no_diagnostics(const Guest& guest) {
+    for (const Diagnostic& diagnostic : guest.diagnostics()) {
+        FAIL_CHECK(diagnostic.error.message);
+    }
+}
+
+} // namespace guest_test
