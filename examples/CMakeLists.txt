@@ -7,5 +7,6 @@ add_library(losable_support STATIC support/picture.cpp support/png.cpp support/s
 losable_configure(losable_support)
 target_link_libraries(losable_support PUBLIC losable_window PRIVATE deps::stb d3dcompiler)
 
+add_subdirectory(c)
 add_subdirectory(leaky)
 add_subdirectory(overlay)

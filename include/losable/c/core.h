@@ -1,0 +1,316 @@
+/* The part of the C interface that is the same for every graphics API. Each function does what its C++
+ * namesake does, under the same rules for threads.
+ *
+ * - A function that can fail returns losable_ok or a code, and fills in its last argument after a failure.
+ *   That argument may be null.
+ * - A struct that begins with struct_size may grow. Start one with LOSABLE_INIT; 0 is every field's default.
+ * - Text is UTF-8. Your text and data are copied, and ours is lent until the callback returns.
+ * - A null handle, or one of the wrong kind, gives losable_invalid_argument, or 0.
+ * - A callback returns 0 for success, or a negative number such as an HRESULT. It must not unwind. */
+#ifndef LOSABLE_C_CORE_H
+#define LOSABLE_C_CORE_H
+
+#include <losable/code_table.h>
+
+#include <stddef.h>
+#include <string.h>
+
+#define LOSABLE_CALL __cdecl
+#define LOSABLE_INIT(variable)                                                                               \
+    (memset(&(variable), 0, sizeof(variable)), (variable).struct_size = sizeof(variable))
+
+#ifdef __cplusplus
+#define LOSABLE_NOEXCEPT noexcept
+extern "C" {
+#else
+#define LOSABLE_NOEXCEPT
+#endif
+
+#ifdef _MSC_VER
+typedef unsigned __int64 losable_u64;
+#else
+__extension__ typedef unsigned long long losable_u64;
+#endif
+
+/* A device or a guest, of any graphics API. */
+typedef struct losable_device losable_device;
+typedef struct losable_resource losable_resource;
+
+/* ---- Errors ---- */
+
+/* losable_invalid_argument, losable_reset_blocked, and so on: one for each row of code_table.h. */
+typedef enum losable_code {
+#define LOSABLE_ENUMERATOR(number, id, severity, advice) losable_##id = (number),
+    LOSABLE_CODES(LOSABLE_ENUMERATOR)
+#undef LOSABLE_ENUMERATOR
+        losable_ok = 0
+} losable_code;
+
+typedef enum losable_severity {
+    losable_severity_note,
+    losable_severity_warning,
+    losable_severity_error
+} losable_severity;
+
+typedef struct losable_error {
+    losable_code code;
+    /* The graphics API's own result, or 0. */
+    int native;
+    /* What went wrong, then what to do. A longer text is cut between characters. */
+    char message[1024];
+} losable_error;
+
+/* The stable id, such as "reset_blocked". The text is static. */
+const char* LOSABLE_CALL losable_code_id(losable_code code) LOSABLE_NOEXCEPT;
+
+/* ---- Reports ---- */
+
+typedef enum losable_recovery {
+    losable_recovery_soft_reset,
+    losable_recovery_reset,
+    losable_recovery_new_device
+} losable_recovery;
+
+typedef enum losable_cause {
+    losable_cause_requested,
+    losable_cause_mode_changed,
+    losable_cause_lost,
+    losable_cause_hung,
+    losable_cause_driver_error,
+    losable_cause_removed
+} losable_cause;
+
+typedef enum losable_status {
+    losable_status_ready,
+    losable_status_hidden,
+    losable_status_lost,
+    losable_status_blocked,
+    losable_status_no_device,
+    losable_status_gave_up
+} losable_status;
+
+typedef enum losable_state {
+    losable_state_released,
+    losable_state_live,
+    losable_state_failed,
+    losable_state_waiting,
+    losable_state_orphaned
+} losable_state;
+
+typedef struct losable_diagnostic {
+    size_t struct_size;
+    const char* message;
+    losable_u64 resource;
+    losable_u64 count;
+    losable_code code;
+    losable_severity severity;
+    int native;
+} losable_diagnostic;
+
+typedef struct losable_resource_info {
+    size_t struct_size;
+    const char* name;
+    const char* kind;
+    const char* file;
+    losable_u64 id;
+    losable_u64 bytes;
+    unsigned line;
+    losable_state state;
+} losable_resource_info;
+
+typedef struct losable_recovery_report {
+    size_t struct_size;
+    size_t released;
+    size_t restored;
+    size_t deferred;
+    losable_u64 number;
+    losable_u64 total_nanoseconds;
+    losable_u64 release_nanoseconds;
+    losable_u64 restore_nanoseconds;
+    /* How many. Each is also a diagnostic. */
+    size_t failures;
+    losable_cause cause;
+    losable_recovery kind;
+} losable_recovery_report;
+
+typedef void(LOSABLE_CALL* losable_diagnostic_fn)(void* user, const losable_diagnostic* diagnostic);
+typedef void(LOSABLE_CALL* losable_info_fn)(void* user, const losable_resource_info* info);
+typedef void(LOSABLE_CALL* losable_report_fn)(void* user, const losable_recovery_report* report);
+
+/* ---- Devices ---- */
+
+typedef struct losable_recovery_options {
+    size_t struct_size;
+    /* By default, diagnostics go to the debugger. */
+    losable_diagnostic_fn on_diagnostic;
+    losable_report_fn on_recovery;
+    void* user;
+    /* 2,000 by default. */
+    unsigned restore_budget_microseconds;
+    /* 4 devices, and 15,000. */
+    unsigned max_short_lives;
+    unsigned short_life_milliseconds;
+    /* Nonzero: a frame that cannot begin returns without resting. */
+    int never_idle;
+} losable_recovery_options;
+
+/* Resources may outlive it. */
+void LOSABLE_CALL losable_device_destroy(losable_device* device) LOSABLE_NOEXCEPT;
+
+/* Nonzero if the program can draw. */
+int LOSABLE_CALL losable_device_recover(losable_device* device) LOSABLE_NOEXCEPT;
+void LOSABLE_CALL losable_device_maintain(losable_device* device) LOSABLE_NOEXCEPT;
+losable_code LOSABLE_CALL losable_device_restore_all(losable_device* device,
+                                                     losable_error* error) LOSABLE_NOEXCEPT;
+void LOSABLE_CALL losable_device_request_reset(losable_device* device) LOSABLE_NOEXCEPT;
+void LOSABLE_CALL losable_device_simulate_loss(losable_device* device, losable_cause cause) LOSABLE_NOEXCEPT;
+void LOSABLE_CALL losable_device_try_again(losable_device* device) LOSABLE_NOEXCEPT;
+
+/* A null device has losable_status_no_device. */
+losable_status LOSABLE_CALL losable_device_status(const losable_device* device) LOSABLE_NOEXCEPT;
+losable_code LOSABLE_CALL losable_device_problem(const losable_device* device,
+                                                 losable_error* error) LOSABLE_NOEXCEPT;
+losable_u64 LOSABLE_CALL losable_device_generation(const losable_device* device) LOSABLE_NOEXCEPT;
+
+/* These call `visit` for each item before they return. */
+void LOSABLE_CALL losable_device_resources(const losable_device* device, losable_info_fn visit,
+                                           void* user) LOSABLE_NOEXCEPT;
+void LOSABLE_CALL losable_device_diagnostics(const losable_device* device, losable_diagnostic_fn visit,
+                                             void* user) LOSABLE_NOEXCEPT;
+void LOSABLE_CALL losable_device_last_recovery(const losable_device* device, losable_report_fn visit,
+                                               void* user) LOSABLE_NOEXCEPT;
+
+/* ---- Every resource ---- */
+
+typedef struct losable_label {
+    const char* name;
+    /* Not copied: it must last as long as the device and the resource both. */
+    const char* file;
+    unsigned line;
+} losable_label;
+
+/* Names a resource, and notes this line as the one that made it. */
+#define LOSABLE_LABEL(label, text) ((label).name = (text), (label).file = __FILE__, (label).line = __LINE__)
+
+/* Once it returns, only a losable_custom_desc's on_lost and on_destroy can still be called. */
+void LOSABLE_CALL losable_resource_destroy(losable_resource* resource) LOSABLE_NOEXCEPT;
+void LOSABLE_CALL losable_resource_describe(const losable_resource* resource, losable_info_fn visit,
+                                            void* user) LOSABLE_NOEXCEPT;
+losable_code LOSABLE_CALL losable_resource_depend_on(losable_resource* resource,
+                                                     const losable_resource* other,
+                                                     losable_error* error) LOSABLE_NOEXCEPT;
+losable_code LOSABLE_CALL losable_resource_restore(const losable_resource* resource,
+                                                   losable_error* error) LOSABLE_NOEXCEPT;
+
+/* ---- Your own kinds ---- */
+
+typedef struct losable_custom_desc {
+    size_t struct_size;
+    losable_label label;
+    void(LOSABLE_CALL* on_lost)(void* user, losable_recovery kind);
+    /* `device` is the graphics API's own, borrowed. */
+    int(LOSABLE_CALL* on_reset)(void* user, losable_recovery kind, void* device);
+    /* The last call, once `user` is no longer needed. A failed creation makes it too, unless the
+     * arguments were refused. */
+    void(LOSABLE_CALL* on_destroy)(void* user);
+    void* user;
+    /* The shallowest recovery that releases it. */
+    losable_recovery lost_by;
+    /* Nonzero makes it a hook: neither on_reset is called at its creation, nor on_lost at its end. */
+    int borrowed;
+} losable_custom_desc;
+
+losable_code LOSABLE_CALL losable_custom_create(losable_device* device, const losable_custom_desc* desc,
+                                                losable_resource** made,
+                                                losable_error* error) LOSABLE_NOEXCEPT;
+
+/* ---- Contents ---- */
+
+/* How contents are packed: each layer in turn, its levels from the largest down, rows without padding. */
+typedef struct losable_layout {
+    unsigned width, height, depth, levels, layers;
+    unsigned block_width, block_height, block_bytes;
+} losable_layout;
+
+/* A width, height or depth of 0 reaches the end of the level. A null region is the whole top level. */
+typedef struct losable_region {
+    unsigned level, layer, x, y, z, width, height, depth;
+} losable_region;
+
+typedef enum losable_policy {
+    /* Redrawn or reloaded if there is such a callback; otherwise kept, or cleared with a warning if it is a
+     * target without data. */
+    losable_policy_default,
+    losable_policy_kept,
+    losable_policy_transient
+} losable_policy;
+
+/* `bytes` is all of the contents, zeroed. */
+typedef int(LOSABLE_CALL* losable_reload_fn)(void* user, const losable_layout* layout, void* bytes,
+                                             size_t size);
+
+/* Give at most one of data, reload and a description's redraw. */
+typedef struct losable_contents {
+    losable_policy policy;
+    const void* data;
+    size_t size;
+    losable_reload_fn reload;
+    /* For reload and redraw. */
+    void* user;
+} losable_contents;
+
+typedef enum losable_write_mode {
+    losable_write_preserve,
+    losable_write_discard,
+    losable_write_append
+} losable_write_mode;
+
+/* An open write, in your memory. It may be moved, but must be ended once. */
+typedef struct losable_lock {
+    void* data;
+    size_t row_pitch, slice_pitch;
+    /* The bytes of a row that belong to the region. */
+    size_t row_bytes;
+    unsigned width, height, depth;
+    void* internal[24];
+} losable_lock;
+
+losable_code LOSABLE_CALL losable_resource_refresh(losable_resource* resource,
+                                                   losable_error* error) LOSABLE_NOEXCEPT;
+int LOSABLE_CALL losable_resource_take_cleared(losable_resource* resource) LOSABLE_NOEXCEPT;
+losable_code LOSABLE_CALL losable_resource_layout(const losable_resource* resource, losable_layout* layout,
+                                                  losable_error* error) LOSABLE_NOEXCEPT;
+
+losable_code LOSABLE_CALL losable_image_replace(losable_resource* image, const void* data, size_t size,
+                                                losable_error* error) LOSABLE_NOEXCEPT;
+/* A pitch of 0 means no padding. */
+losable_code LOSABLE_CALL losable_image_update(losable_resource* image, const losable_region* region,
+                                               const void* data, size_t size, size_t row_pitch,
+                                               size_t slice_pitch, losable_write_mode mode,
+                                               losable_error* error) LOSABLE_NOEXCEPT;
+losable_code LOSABLE_CALL losable_image_lock(losable_resource* image, const losable_region* region,
+                                             losable_write_mode mode, losable_lock* lock,
+                                             losable_error* error) LOSABLE_NOEXCEPT;
+
+losable_code LOSABLE_CALL losable_target_save(losable_resource* target,
+                                              losable_error* error) LOSABLE_NOEXCEPT;
+/* `size` must be that of the whole contents. */
+losable_code LOSABLE_CALL losable_target_read(const losable_resource* target, void* data, size_t size,
+                                              losable_error* error) LOSABLE_NOEXCEPT;
+
+losable_code LOSABLE_CALL losable_buffer_update(losable_resource* buffer, unsigned offset, const void* data,
+                                                size_t size, losable_write_mode mode,
+                                                losable_error* error) LOSABLE_NOEXCEPT;
+/* A size of 0 reaches the end. */
+losable_code LOSABLE_CALL losable_buffer_lock(losable_resource* buffer, unsigned offset, unsigned size,
+                                              losable_write_mode mode, losable_lock* lock,
+                                              losable_error* error) LOSABLE_NOEXCEPT;
+
+/* Harmless after a failed lock, and a second time. */
+void LOSABLE_CALL losable_unlock(losable_lock* lock) LOSABLE_NOEXCEPT;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

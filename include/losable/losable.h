@@ -1,0 +1,8 @@
+/* The C interface, in C89. Its conventions are at the top of c/core.h. */
+#ifndef LOSABLE_LOSABLE_H
+#define LOSABLE_LOSABLE_H
+
+#include <losable/c/core.h>
+#include <losable/c/d3d9.h>
+
+#endif

@@ -1,0 +1,115 @@
+#pragma once
+
+#include "c/convert.hpp"
+
+#include <type_traits>
+
+// What the C interface's opaque handles are. The library has no RTTI, so each says what it holds.
+
+struct losable_device {
+    virtual ~losable_device() = default;
+
+    const void* type = nullptr;
+    losable::DeviceBase* base = nullptr;
+};
+
+struct losable_resource {
+    virtual ~losable_resource() = default;
+
+    const void* type = nullptr;
+    losable::ResourceHandle* handle = nullptr;
+    // Null where the kind is no such thing.
+    losable::ContentHandle* contents = nullptr;
+    losable::ImageHandle* image = nullptr;
+    losable::TargetHandle* target = nullptr;
+    losable::BufferHandle* buffer = nullptr;
+};
+
+namespace losable::c {
+
+/// Only its address matters. It is not const, or a linker could fold them all into one.
+template <class T>
+inline char type_tag = 0;
+
+/// `Turn` is a Frame or a Drawing, which C cannot hold for itself.
+template <class Device, class Turn>
+struct DeviceBox final : losable_device {
+    explicit DeviceBox(Device&& made) : value(std::move(made)) {
+        type = &type_tag<DeviceBox>;
+        base = &value;
+    }
+
+    /// Null if `device` is null or something else.
+    [[nodiscard]] static DeviceBox* of(const losable_device* device) {
+        const bool fits = device != nullptr && device->type == &type_tag<DeviceBox>;
+        return fits ? static_cast<DeviceBox*>(const_cast<losable_device*>(device)) : nullptr;
+    }
+
+    Device value;
+    std::optional<Turn> turn;
+};
+
+template <class Handle>
+struct ResourceBox final : losable_resource {
+    explicit ResourceBox(Handle&& made) : value(std::move(made)) {
+        type = &type_tag<Handle>;
+        handle = &value;
+        contents = as<ContentHandle>();
+        image = as<ImageHandle>();
+        target = as<TargetHandle>();
+        buffer = as<BufferHandle>();
+    }
+
+    template <class Base>
+    [[nodiscard]] Base* as() {
+        if constexpr (std::is_base_of_v<Base, Handle>) {
+            return &value;
+        } else {
+            return nullptr;
+        }
+    }
+
+    Handle value;
+};
+
+/// Null if `resource` is null or something else.
+template <class Handle>
+[[nodiscard]] const Handle* unbox(const losable_resource* resource) {
+    const bool fits = resource != nullptr && resource->type == &type_tag<Handle>;
+    return fits ? &static_cast<const ResourceBox<Handle>*>(resource)->value : nullptr;
+}
+
+template <class Handle>
+[[nodiscard]] auto object_of(const losable_resource* resource) {
+    const Handle* const handle = unbox<Handle>(resource);
+    return handle != nullptr ? handle->get() : nullptr;
+}
+
+template <class Handle>
+Result<losable_resource*> box_resource(Result<Handle> made) {
+    if (!made) {
+        return made.error();
+    }
+    return new ResourceBox<Handle>(std::move(*made));
+}
+
+template <class Box, class Device>
+Result<losable_device*> box_device(Result<Device> made) {
+    if (!made) {
+        return made.error();
+    }
+    return new Box(std::move(*made));
+}
+
+/// The end of every function that makes a handle. `*made` is null after a failure.
+template <class Opaque, class Make>
+losable_code hand_over(Opaque** made, losable_error* error, Make make) {
+    if (made == nullptr) {
+        return refuse("There is nowhere to put the handle", error);
+    }
+    const Result<Opaque*> result = make();
+    *made = result ? *result : nullptr;
+    return code_of(result.status(), error);
+}
+
+} // namespace losable::c

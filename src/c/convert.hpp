@@ -1,0 +1,56 @@
+#pragma once
+
+#include <losable/c/core.h>
+#include <losable/contents.hpp>
+#include <losable/device_base.hpp>
+
+// Between the C interface's plain values and the library's.
+namespace losable::c {
+
+losable_code write_error(const Error& cause, losable_error* error);
+
+inline losable_code code_of(const Status& status, losable_error* error) {
+    return status ? losable_ok : write_error(status.error(), error);
+}
+
+/// Fails with losable_invalid_argument.
+losable_code refuse(const char* cause, losable_error* error);
+/// `wanted` is what the handle should have been: "a buffer".
+[[nodiscard]] Error wrong_handle(const char* wanted);
+
+Status copy_sized(void* known, std::size_t known_size, const void* given, const char* name);
+
+/// A copy of a struct that begins with its size. Null gives the defaults. A struct from a later header is
+/// accepted if it uses no field that this library lacks.
+template <class Struct>
+Result<Struct> read_sized(const Struct* given, const char* name) {
+    Struct known{};
+    if (const Status status = copy_sized(&known, sizeof known, given, name); !status) {
+        return status.error();
+    }
+    return known;
+}
+
+/// C's 0 stands for the C++ default, which `field` holds.
+template <class Field, class Value>
+void set_unless_zero(Field& field, Value value) {
+    field = value != Value{} ? static_cast<Field>(value) : field;
+}
+
+/// What a C callback returned.
+inline Status status_of(int returned) {
+    return detail::status_from_hresult(returned);
+}
+
+[[nodiscard]] Result<RecoveryOptions> read_recovery(const losable_recovery_options* given);
+[[nodiscard]] Label read_label(const losable_label& label);
+[[nodiscard]] Extent read_extent(unsigned width, unsigned height, float back_buffer_scale);
+/// A back end that is told `redraws` adds its own Redraw to the empty result.
+[[nodiscard]] Result<detail::ContentSource> read_contents(const losable_contents& given, bool redraws);
+
+[[nodiscard]] losable_layout to_c(const Layout& layout);
+void tell(const Diagnostic& diagnostic, losable_diagnostic_fn visit, void* user);
+void tell(const ResourceInfo& info, losable_info_fn visit, void* user);
+void tell(const RecoveryReport& report, losable_report_fn visit, void* user);
+
+} // namespace losable::c

@@ -1,0 +1,197 @@
+#include "c/d3d9_boxes.hpp"
+
+using namespace losable;
+using namespace losable::c;
+
+namespace {
+
+using Made = Result<losable_resource*>;
+
+/// Fills in the fields that this kind's description has.
+template <class Desc>
+Desc read_d3d9_desc(const losable_d3d9_desc& given, std::string_view name) {
+    Desc desc{.name = name};
+    if constexpr (requires { desc.size.follows; }) {
+        desc.size = read_extent(given.width, given.height, given.back_buffer_scale);
+    } else if constexpr (requires { desc.depth; }) {
+        desc.size = {given.width, given.height};
+        desc.depth = given.depth;
+    } else if constexpr (requires { desc.edge; }) {
+        desc.edge = given.width;
+    } else {
+        desc.bytes = given.width;
+    }
+    if constexpr (requires { desc.format; }) {
+        set_unless_zero(desc.format, given.format);
+    } else {
+        desc.fvf = given.fvf;
+    }
+    if constexpr (requires { desc.levels; }) {
+        set_unless_zero(desc.levels, given.levels);
+        desc.levels = given.levels == LOSABLE_ALL_LEVELS ? 0 : desc.levels;
+    }
+    if constexpr (requires { desc.usage; }) {
+        set_unless_zero(desc.usage, given.usage);
+    }
+    if constexpr (requires { desc.mip_filter; }) {
+        set_unless_zero(desc.mip_filter, given.mip_filter);
+    }
+    if constexpr (requires { desc.pool; }) {
+        desc.pool = given.pool;
+    } else {
+        desc.multisample = given.multisample;
+        desc.multisample_quality = given.multisample_quality;
+    }
+    if constexpr (requires { desc.lockable; }) {
+        desc.lockable = given.lockable != 0;
+    } else if constexpr (requires { desc.discard; }) {
+        desc.discard = given.discard != 0;
+    }
+    return desc;
+}
+
+template <class Handle>
+Made load_d3d9(d3d9::Context& context, const losable_d3d9_desc& given) {
+    if constexpr (requires { Handle::load(context, "", {}); }) {
+        using Object = decltype(Handle().get());
+        return box_resource(Handle::load(
+            context, read_label(given.label),
+            [load = given.load, user = given.contents.user](IDirect3DDevice9& device, Object* made) {
+                return status_of(load(user, &device, reinterpret_cast<void**>(made)));
+            }));
+    } else {
+        return Error(Code::invalid_argument, "Only a texture or a buffer can be loaded");
+    }
+}
+
+template <class Handle, class Desc>
+Made create_stored_d3d9(d3d9::Context& context, const losable_d3d9_desc& given) {
+    if (given.load != nullptr) {
+        return load_d3d9<Handle>(context, given);
+    }
+    auto source = read_contents(given.contents, given.redraw != nullptr);
+    if (!source) {
+        return source.error();
+    }
+    d3d9::Contents contents;
+    static_cast<detail::ContentSource&>(contents) = std::move(*source);
+    if (given.redraw != nullptr) {
+        contents = d3d9::Redraw{[redraw = given.redraw, user = given.contents.user](IDirect3DDevice9& device,
+                                                                                    D3DCUBEMAP_FACES face) {
+            return status_of(redraw(user, &device, face));
+        }};
+    }
+    const Label label = read_label(given.label);
+    return box_resource(
+        Handle::create(context, read_d3d9_desc<Desc>(given, label.name), std::move(contents), label.site));
+}
+
+Made create_declaration(d3d9::Context& context, const losable_d3d9_desc& given) {
+    const auto* elements = static_cast<const D3DVERTEXELEMENT9*>(given.contents.data);
+    if (elements == nullptr || given.contents.size % sizeof *elements != 0) {
+        return Error(Code::invalid_argument, "The data is not an array of D3DVERTEXELEMENT9");
+    }
+    return box_resource(d3d9::VertexDeclaration::create(context, read_label(given.label),
+                                                        {elements, given.contents.size / sizeof *elements}));
+}
+
+Made create_d3d9_resource(d3d9::Context& context, const losable_d3d9_desc& given) {
+    using namespace d3d9;
+    const Bytes code(given.contents.data, given.contents.size);
+    switch (given.kind) {
+    case losable_d3d9_kind_texture: return create_stored_d3d9<Texture, TextureDesc>(context, given);
+    case losable_d3d9_kind_cube_texture:
+        return create_stored_d3d9<CubeTexture, CubeTextureDesc>(context, given);
+    case losable_d3d9_kind_volume_texture:
+        return create_stored_d3d9<VolumeTexture, VolumeTextureDesc>(context, given);
+    case losable_d3d9_kind_render_target:
+        return create_stored_d3d9<RenderTarget, RenderTargetDesc>(context, given);
+    case losable_d3d9_kind_depth_stencil:
+        return create_stored_d3d9<DepthStencil, DepthStencilDesc>(context, given);
+    case losable_d3d9_kind_offscreen_surface:
+        return create_stored_d3d9<OffscreenSurface, OffscreenSurfaceDesc>(context, given);
+    case losable_d3d9_kind_vertex_buffer:
+        return create_stored_d3d9<VertexBuffer, VertexBufferDesc>(context, given);
+    case losable_d3d9_kind_index_buffer:
+        return create_stored_d3d9<IndexBuffer, IndexBufferDesc>(context, given);
+    case losable_d3d9_kind_vertex_shader:
+        return box_resource(VertexShader::create(context, read_label(given.label), code));
+    case losable_d3d9_kind_pixel_shader:
+        return box_resource(PixelShader::create(context, read_label(given.label), code));
+    case losable_d3d9_kind_vertex_declaration: return create_declaration(context, given);
+    }
+    return Error(Code::invalid_argument, "The kind is no losable_d3d9_kind");
+}
+
+/// The object of whichever of these kinds it is.
+template <class Interface, class... Handles>
+Interface* object_of_any(const losable_resource* resource) {
+    Interface* object = nullptr;
+    (void)(((object = object_of<Handles>(resource)) != nullptr) || ...);
+    return object;
+}
+
+} // namespace
+
+losable_code LOSABLE_CALL losable_d3d9_resource_create(losable_device* device, const losable_d3d9_desc* desc,
+                                                       losable_resource** made,
+                                                       losable_error* error) noexcept {
+    return hand_over(made, error, [&]() -> Made {
+        d3d9::Context* const context = d3d9_context(device);
+        const auto read = read_sized(desc, "losable_d3d9_desc");
+        if (!read || context == nullptr) {
+            return read ? wrong_handle("a Direct3D 9 device or guest") : read.error();
+        }
+        return create_d3d9_resource(*context, *read);
+    });
+}
+
+IDirect3DTexture9* LOSABLE_CALL losable_d3d9_texture(const losable_resource* resource) noexcept {
+    return object_of<d3d9::Texture>(resource);
+}
+
+IDirect3DCubeTexture9* LOSABLE_CALL losable_d3d9_cube_texture(const losable_resource* resource) noexcept {
+    return object_of<d3d9::CubeTexture>(resource);
+}
+
+IDirect3DVolumeTexture9* LOSABLE_CALL losable_d3d9_volume_texture(const losable_resource* resource) noexcept {
+    return object_of<d3d9::VolumeTexture>(resource);
+}
+
+IDirect3DBaseTexture9* LOSABLE_CALL losable_d3d9_base_texture(const losable_resource* resource) noexcept {
+    return object_of_any<IDirect3DBaseTexture9, d3d9::Texture, d3d9::CubeTexture, d3d9::VolumeTexture>(
+        resource);
+}
+
+IDirect3DSurface9* LOSABLE_CALL losable_d3d9_surface(const losable_resource* resource, UINT level,
+                                                     D3DCUBEMAP_FACES face) noexcept {
+    if (const auto* texture = unbox<d3d9::Texture>(resource)) {
+        return texture->surface(level);
+    }
+    if (const auto* cube = unbox<d3d9::CubeTexture>(resource)) {
+        return cube->surface(face, level);
+    }
+    return object_of_any<IDirect3DSurface9, d3d9::RenderTarget, d3d9::DepthStencil, d3d9::OffscreenSurface>(
+        resource);
+}
+
+IDirect3DVertexBuffer9* LOSABLE_CALL losable_d3d9_vertex_buffer(const losable_resource* resource) noexcept {
+    return object_of<d3d9::VertexBuffer>(resource);
+}
+
+IDirect3DIndexBuffer9* LOSABLE_CALL losable_d3d9_index_buffer(const losable_resource* resource) noexcept {
+    return object_of<d3d9::IndexBuffer>(resource);
+}
+
+IDirect3DVertexShader9* LOSABLE_CALL losable_d3d9_vertex_shader(const losable_resource* resource) noexcept {
+    return object_of<d3d9::VertexShader>(resource);
+}
+
+IDirect3DPixelShader9* LOSABLE_CALL losable_d3d9_pixel_shader(const losable_resource* resource) noexcept {
+    return object_of<d3d9::PixelShader>(resource);
+}
+
+IDirect3DVertexDeclaration9* LOSABLE_CALL
+losable_d3d9_vertex_declaration(const losable_resource* resource) noexcept {
+    return object_of<d3d9::VertexDeclaration>(resource);
+}

@@ -1,0 +1,332 @@
+#include "support/shader.hpp"
+#include "support/window.hpp"
+
+#include <losable/losable.h>
+
+#include <doctest/doctest.h>
+
+#include <array>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace {
+
+using OwnedDevice =
+    std::unique_ptr<losable_device, decltype([](losable_device* d) { losable_device_destroy(d); })>;
+using OwnedResource =
+    std::unique_ptr<losable_resource, decltype([](losable_resource* r) { losable_resource_destroy(r); })>;
+
+template <class Struct>
+Struct sized() {
+    Struct value;
+    LOSABLE_INIT(value);
+    return value;
+}
+
+/// Devices are slow to make, so the tests share one.
+losable_device* shared_device() {
+    static const support::Window window;
+    static const OwnedDevice device = [] {
+        auto options = sized<losable_d3d9_options>();
+        options.window = window.handle();
+        options.api = losable_d3d9_plain;
+        losable_device* made = nullptr;
+        REQUIRE(losable_d3d9_create(&options, &made, nullptr) == losable_ok);
+        return OwnedDevice(made);
+    }();
+    return device.get();
+}
+
+losable_d3d9_desc describe(losable_d3d9_kind kind, UINT edge = 4) {
+    auto desc = sized<losable_d3d9_desc>();
+    desc.kind = kind;
+    desc.width = desc.height = desc.depth = edge;
+    return desc;
+}
+
+OwnedResource make(const losable_d3d9_desc& desc, losable_device* device = shared_device()) {
+    losable_resource* made = nullptr;
+    losable_error error{};
+    const losable_code code = losable_d3d9_resource_create(device, &desc, &made, &error);
+    REQUIRE_MESSAGE(code == losable_ok, std::string(error.message));
+    return OwnedResource(made);
+}
+
+std::string refusal_of(const losable_d3d9_desc& desc) {
+    auto* made = reinterpret_cast<losable_resource*>(shared_device());
+    losable_error error{};
+    CHECK(losable_d3d9_resource_create(shared_device(), &desc, &made, &error) == losable_invalid_argument);
+    CHECK(error.code == losable_invalid_argument);
+    CHECK(made == nullptr);
+    return error.message;
+}
+
+void recover_from(losable_cause cause) {
+    const losable_u64 generation = losable_device_generation(shared_device());
+    losable_device_simulate_loss(shared_device(), cause);
+    for (int frame = 0; frame < 100 && losable_d3d9_begin_frame(shared_device()) == nullptr; ++frame) {
+    }
+    REQUIRE(losable_d3d9_end_frame(shared_device(), nullptr) == losable_ok);
+    REQUIRE(losable_device_status(shared_device()) == losable_status_ready);
+    CHECK(losable_device_generation(shared_device()) != generation);
+}
+
+} // namespace
+
+TEST_CASE("C: every kind is made as described, and comes back on a new device") {
+    auto desc = describe(losable_d3d9_kind_texture, 8);
+    desc.levels = LOSABLE_ALL_LEVELS;
+    desc.format = D3DFMT_R5G6B5;
+    const OwnedResource texture = make(desc);
+    const OwnedResource cube = make(describe(losable_d3d9_kind_cube_texture));
+    const OwnedResource volume = make(describe(losable_d3d9_kind_volume_texture));
+    desc = describe(losable_d3d9_kind_render_target);
+    desc.back_buffer_scale = 0.5F;
+    const OwnedResource target = make(desc);
+    const OwnedResource depth = make(describe(losable_d3d9_kind_depth_stencil));
+    const OwnedResource offscreen = make(describe(losable_d3d9_kind_offscreen_surface));
+    const OwnedResource vertices = make(describe(losable_d3d9_kind_vertex_buffer, 48));
+    desc = describe(losable_d3d9_kind_index_buffer, 12);
+    desc.format = D3DFMT_INDEX32;
+    const OwnedResource indices = make(desc);
+    const auto with_data = [](losable_d3d9_kind kind, const auto& data) {
+        auto given = describe(kind);
+        given.contents.data = data.data();
+        given.contents.size = data.size() * sizeof data[0];
+        return make(given);
+    };
+    const OwnedResource pixel_shader =
+        with_data(losable_d3d9_kind_pixel_shader,
+                  support::compile_shader("float4 main() : COLOR { return 1; }", "ps_2_0"));
+    const OwnedResource vertex_shader = with_data(
+        losable_d3d9_kind_vertex_shader, std::array<DWORD, 5>{0xFFFE0101, 1, 0xC00F0000, 0xA0E40000, 0xFFFF});
+    const OwnedResource declaration =
+        with_data(losable_d3d9_kind_vertex_declaration,
+                  std::array{D3DVERTEXELEMENT9{0, 0, D3DDECLTYPE_FLOAT3, 0, D3DDECLUSAGE_POSITION, 0}});
+    desc = describe(losable_d3d9_kind_texture);
+    desc.load = [](void*, IDirect3DDevice9* device, void** made) -> int {
+        return device->CreateTexture(16, 16, 2, 0, D3DFMT_A8R8G8B8, D3DPOOL_DEFAULT,
+                                     reinterpret_cast<IDirect3DTexture9**>(made), nullptr);
+    };
+    const OwnedResource loaded = make(desc);
+
+    recover_from(losable_cause_removed);
+    REQUIRE(losable_device_restore_all(shared_device(), nullptr) == losable_ok);
+    const auto surface = [](const OwnedResource& resource, UINT level = 0) {
+        D3DSURFACE_DESC seen{};
+        IDirect3DSurface9* const object =
+            losable_d3d9_surface(resource.get(), level, D3DCUBEMAP_FACE_NEGATIVE_Y);
+        REQUIRE(object != nullptr);
+        object->GetDesc(&seen);
+        return seen;
+    };
+    CHECK(losable_d3d9_texture(texture.get())->GetLevelCount() == 4);
+    CHECK(surface(texture, 1).Format == D3DFMT_R5G6B5);
+    CHECK(surface(loaded, 1).Width == 8);
+    CHECK(losable_d3d9_cube_texture(cube.get())->GetLevelCount() == 1);
+    CHECK(surface(cube).Width == 4);
+    CHECK(losable_d3d9_base_texture(volume.get()) == losable_d3d9_volume_texture(volume.get()));
+    CHECK(losable_d3d9_base_texture(volume.get())->GetType() == D3DRTYPE_VOLUMETEXTURE);
+    UINT width = 0;
+    losable_d3d9_back_buffer_size(shared_device(), &width, nullptr);
+    CHECK(surface(target).Width * 2 == width);
+    CHECK(surface(depth).Format == D3DFMT_D24S8);
+    CHECK(surface(offscreen).Format == D3DFMT_A8R8G8B8);
+    CHECK(losable_d3d9_vertex_buffer(vertices.get()) != nullptr);
+    CHECK(losable_d3d9_index_buffer(indices.get()) != nullptr);
+    CHECK(losable_d3d9_pixel_shader(pixel_shader.get()) != nullptr);
+    CHECK(losable_d3d9_vertex_shader(vertex_shader.get()) != nullptr);
+    CHECK(losable_d3d9_vertex_declaration(declaration.get()) != nullptr);
+    CHECK(losable_d3d9_texture(vertices.get()) == nullptr);
+}
+
+TEST_CASE("C: written, reloaded and saved contents come back") {
+    using Pixels = std::array<D3DCOLOR, 4>;
+    const auto read = [](const OwnedResource& target) {
+        Pixels pixels{};
+        REQUIRE(losable_target_read(target.get(), pixels.data(), sizeof pixels, nullptr) == losable_ok);
+        return pixels;
+    };
+    auto desc = describe(losable_d3d9_kind_render_target, 2);
+    const OwnedResource saved = make(desc);
+    losable_d3d9_device(shared_device())->ColorFill(losable_d3d9_surface(saved.get(), 0, {}), nullptr, 9);
+    CHECK(losable_target_save(saved.get(), nullptr) == losable_ok);
+
+    desc.contents.policy = losable_policy_kept;
+    const OwnedResource kept = make(desc);
+    const Pixels first{1, 2, 3, 4};
+    CHECK(losable_image_replace(kept.get(), first.data(), sizeof first, nullptr) == losable_ok);
+    losable_region region{};
+    region.x = region.y = 1;
+    CHECK(losable_image_update(kept.get(), &region, first.data(), 4, 0, 0, {}, nullptr) == losable_ok);
+    losable_lock lock;
+    REQUIRE(losable_image_lock(kept.get(), nullptr, losable_write_preserve, &lock, nullptr) == losable_ok);
+    losable_lock moved = std::exchange(lock, {});
+    CHECK(moved.row_bytes == 8);
+    *static_cast<D3DCOLOR*>(moved.data) = 7;
+    losable_unlock(&moved);
+    losable_unlock(&moved);
+
+    D3DCOLOR source = 5;
+    desc.contents = {};
+    desc.contents.user = &source;
+    desc.contents.reload = [](void* user, const losable_layout* layout, void* bytes, size_t) {
+        static_cast<D3DCOLOR*>(bytes)[layout->width] = *static_cast<D3DCOLOR*>(user);
+        return 0;
+    };
+    const OwnedResource reloaded = make(desc);
+
+    desc = describe(losable_d3d9_kind_vertex_buffer, 16);
+    desc.usage = D3DUSAGE_DYNAMIC;
+    const OwnedResource buffer = make(desc);
+    CHECK(losable_resource_take_cleared(buffer.get()) == 1);
+    CHECK(losable_buffer_update(buffer.get(), 8, first.data(), 8, {}, nullptr) == losable_ok);
+
+    recover_from(losable_cause_lost);
+    CHECK(read(saved) == Pixels{9, 9, 9, 9});
+    CHECK(read(kept) == Pixels{7, 2, 3, 1});
+    CHECK(read(reloaded) == Pixels{0, 0, 5, 0});
+    source = 6;
+    CHECK(losable_resource_refresh(reloaded.get(), nullptr) == losable_ok);
+    CHECK(read(reloaded) == Pixels{0, 0, 6, 0});
+    REQUIRE(losable_buffer_lock(buffer.get(), 12, 0, {}, &lock, nullptr) == losable_ok);
+    CHECK(lock.width == 4);
+    CHECK(*static_cast<D3DCOLOR*>(lock.data) == 2);
+    losable_unlock(&lock);
+    CHECK(losable_target_read(kept.get(), &source, sizeof source, nullptr) == losable_invalid_argument);
+}
+
+TEST_CASE("C: custom kinds and hooks hear of each recovery") {
+    std::string heard;
+    auto desc = sized<losable_custom_desc>();
+    desc.user = &heard;
+    desc.on_lost = [](void* user, losable_recovery kind) {
+        *static_cast<std::string*>(user) += "L" + std::to_string(kind);
+    };
+    desc.on_reset = [](void* user, losable_recovery kind, void* device) {
+        *static_cast<std::string*>(user) += "R" + std::to_string(kind);
+        return device == losable_d3d9_device(shared_device()) ? 0 : -1;
+    };
+    desc.on_destroy = [](void* user) { *static_cast<std::string*>(user) += "D"; };
+    for (const int borrowed : {0, 1}) {
+        heard.clear();
+        desc.borrowed = borrowed;
+        losable_resource* made = nullptr;
+        REQUIRE(losable_custom_create(shared_device(), &desc, &made, nullptr) == losable_ok);
+        recover_from(losable_cause_lost);
+        losable_resource_destroy(made);
+        CHECK(heard == (borrowed != 0 ? "L1R1D" : "R2L1R1L2D"));
+    }
+    desc = sized<losable_custom_desc>();
+    desc.on_reset = [](void*, losable_recovery, void*) -> int { return E_FAIL; };
+    losable_resource* made = nullptr;
+    losable_error error{};
+    CHECK(losable_custom_create(shared_device(), &desc, &made, &error) == losable_callback_failed);
+    CHECK(error.native == E_FAIL);
+}
+
+TEST_CASE("C: bad input is refused with its cause") {
+    auto desc = describe(losable_d3d9_kind_texture);
+    desc.struct_size = 0;
+    CHECK(refusal_of(desc).find("LOSABLE_INIT") != std::string::npos);
+
+    struct {
+        losable_d3d9_desc known = describe(losable_d3d9_kind_texture);
+        std::size_t later_field = 0;
+    } grown;
+    grown.known.struct_size = sizeof grown;
+    const OwnedResource texture = make(grown.known);
+    grown.later_field = 1;
+    CHECK(refusal_of(grown.known).find("later") != std::string::npos);
+
+    desc = describe(losable_d3d9_kind_texture);
+    desc.contents.size = 64;
+    CHECK(refusal_of(desc).find("null") != std::string::npos);
+    desc.contents.policy = losable_policy_transient;
+    CHECK(refusal_of(desc).find("one of") != std::string::npos);
+    CHECK(refusal_of(describe(static_cast<losable_d3d9_kind>(15))).find("kind") != std::string::npos);
+
+    for (std::string name : {"", "x"}) {
+        while (name.size() < 2000) {
+            name += "\xC3\xA9";
+        }
+        desc = describe(losable_d3d9_kind_texture, 0);
+        desc.label.name = name.c_str();
+        CHECK(refusal_of(desc).ends_with("\xC3\xA9"));
+    }
+
+    losable_lock lock;
+    CHECK(losable_buffer_lock(texture.get(), 0, 0, {}, &lock, nullptr) == losable_invalid_argument);
+    losable_unlock(&lock);
+    CHECK(losable_resource_depend_on(texture.get(), texture.get(), nullptr) == losable_dependency_cycle);
+    CHECK(losable_d3d9_create(nullptr, nullptr, nullptr) == losable_invalid_argument);
+    CHECK(losable_d3d9_guest_detach(shared_device(), 0, nullptr) == losable_invalid_argument);
+    CHECK(losable_d3d9_begin_frame(nullptr) == nullptr);
+    CHECK(losable_d3d9_base_texture(nullptr) == nullptr);
+    CHECK(std::string(losable_code_id(losable_reset_blocked)) == "reset_blocked");
+}
+
+TEST_CASE("C: a guest and an adopted device follow the program's own Reset") {
+    const support::Window window;
+    D3DPRESENT_PARAMETERS parameters{};
+    parameters.Windowed = TRUE;
+    parameters.SwapEffect = D3DSWAPEFFECT_DISCARD;
+    std::vector<losable_code> heard;
+    auto recovery = sized<losable_recovery_options>();
+    recovery.user = &heard;
+    recovery.on_diagnostic = [](void* user, const losable_diagnostic* diagnostic) {
+        static_cast<std::vector<losable_code>*>(user)->push_back(diagnostic->code);
+    };
+    losable_device* guest = nullptr;
+    REQUIRE(losable_d3d9_guest_create(nullptr, &recovery, &guest, nullptr) == losable_ok);
+    auto desc = describe(losable_d3d9_kind_render_target);
+    LOSABLE_LABEL(desc.label, "scratch");
+    const OwnedResource target = make(desc, guest);
+
+    struct Original {
+        static HRESULT WINAPI create(IDirect3D9* self, UINT adapter, D3DDEVTYPE type, HWND focus, DWORD flags,
+                                     D3DPRESENT_PARAMETERS* asked, IDirect3DDevice9** made) {
+            return self->CreateDevice(adapter, type, focus, flags, asked, made);
+        }
+        static HRESULT WINAPI reset(IDirect3DDevice9* self, D3DPRESENT_PARAMETERS* asked) {
+            return self->Reset(asked);
+        }
+    };
+    IDirect3D9* direct3d = nullptr;
+    losable_d3d9_device(shared_device())->GetDirect3D(&direct3d);
+    IDirect3DDevice9* host = nullptr;
+    REQUIRE(losable_d3d9_guest_create_device(guest, Original::create, direct3d, 0, D3DDEVTYPE_HAL,
+                                             window.handle(), D3DCREATE_HARDWARE_VERTEXPROCESSING,
+                                             &parameters, &host) == D3D_OK);
+    direct3d->Release();
+    for (int round = 0; round < 2; ++round) {
+        REQUIRE(losable_d3d9_guest_begin_drawing(guest, host, losable_d3d9_on_back_buffer) == 1);
+        CHECK(losable_d3d9_guest_begin_drawing(guest, host, losable_d3d9_on_back_buffer) == 0);
+        CHECK(losable_d3d9_surface(target.get(), 0, {}) != nullptr);
+        losable_d3d9_guest_end_drawing(guest);
+        CHECK(losable_d3d9_guest_reset(guest, Original::reset, host, &parameters) == D3D_OK);
+    }
+    CHECK(heard == std::vector{losable_contents_cleared});
+    std::string listed;
+    losable_device_resources(
+        guest,
+        [](void* user, const losable_resource_info* info) {
+            *static_cast<std::string*>(user) += std::string(info->name) + info->file;
+        },
+        &listed);
+    CHECK(listed == "scratch" __FILE__);
+    CHECK(losable_d3d9_guest_detach(guest, 0, nullptr) == losable_ok);
+    losable_device_destroy(guest);
+
+    losable_device* adopted = nullptr;
+    REQUIRE(losable_d3d9_adopt(host, nullptr, &adopted, nullptr) == losable_ok);
+    OwnedResource texture = make(describe(losable_d3d9_kind_texture), adopted);
+    CHECK(losable_d3d9_before_reset(adopted, nullptr) == losable_ok);
+    CHECK(losable_d3d9_after_reset(adopted, host->Reset(&parameters), &parameters, nullptr) == losable_ok);
+    CHECK(losable_d3d9_texture(texture.get()) != nullptr);
+    texture.reset();
+    losable_device_destroy(adopted);
+    CHECK(host->Release() == 0);
+}
