@@ -25,6 +25,42 @@ enum class DeviceStatus : std::uint8_t {
 /// The text is static and ends in a null.
 [[nodiscard]] std::string_view to_string(DeviceStatus status);
 
+namespace detail {
+Status end_frame(core::Registry& registry);
+}
+
+/// One frame, which is presented when this is destroyed. It leads to what you draw with, and converts to
+/// false when there is nothing to draw on. The device's thread.
+template <class Native>
+class [[nodiscard]] BasicFrame {
+public:
+    BasicFrame() = default;
+    BasicFrame(BasicFrame&& other) noexcept
+        : registry_(std::move(other.registry_)), native_(std::exchange(other.native_, nullptr)) {}
+    BasicFrame& operator=(BasicFrame&&) = delete;
+    ~BasicFrame() { (void)present(); }
+
+    explicit operator bool() const noexcept { return native_ != nullptr; }
+    Native* operator->() const noexcept { return native_; }
+    Native& operator*() const noexcept { return *native_; }
+
+    /// Ends the frame now. A loss is not an error here: the next frame recovers.
+    Status present() {
+        return std::exchange(native_, nullptr) != nullptr
+                   ? detail::end_frame(*std::exchange(registry_, nullptr))
+                   : Status();
+    }
+
+private:
+    friend class DeviceBase;
+
+    BasicFrame(std::shared_ptr<core::Registry> registry, Native& native)
+        : registry_(std::move(registry)), native_(&native) {}
+
+    std::shared_ptr<core::Registry> registry_;
+    Native* native_ = nullptr;
+};
+
 /// What the devices of every graphics API have in common.
 class DeviceBase : public Owner {
 public:
@@ -57,6 +93,14 @@ protected:
     ~DeviceBase() = default;
 
     [[nodiscard]] core::Backend& backend() const;
+
+    template <class Native>
+    BasicFrame<Native> open_frame(Native& native) {
+        return {mark_frame_open(), native};
+    }
+
+private:
+    [[nodiscard]] std::shared_ptr<core::Registry> mark_frame_open();
 };
 
 } // namespace losable

@@ -33,6 +33,8 @@ struct Traits {
     bool follows_window = false;
     /// Its objects belong to someone else: it is live when made, and is not released when destroyed.
     bool borrowed = false;
+    /// Using it uses what it depends on, so their pending writes go first.
+    bool is_view = false;
 };
 
 namespace core {
@@ -70,6 +72,8 @@ struct Entry {
     Site site;
     Traits traits;
     std::uint32_t visit = 0;
+    /// Handles beyond the first.
+    std::atomic<std::uint32_t> sharers{0};
     /// Open locks on a copy, which keep this record in memory.
     std::uint32_t pins = 0;
     /// Open locks on the API object, which keep that alive too.
@@ -201,6 +205,23 @@ public:
 
     T& operator*() const { return *operator->(); }
     T* operator->() const { return static_cast<T*>(resource()); }
+};
+
+/// A handle whose API object is an `Interface`.
+template <class Interface, class Base = ResourceHandle>
+class HandleTo : public Base {
+public:
+    /// The object, made now if it is missing. Borrowed: good until the next recovery, so ask each frame.
+    /// Null while the device is away and it is released, and after a failure, which is a diagnostic.
+    /// The device's thread.
+    [[nodiscard]] Interface* get() const { return static_cast<Interface*>(this->object()); }
+};
+
+enum class QueryState : std::uint8_t {
+    pending,
+    ready,
+    /// There will be no answer: the device was lost since end(), or end() was never called.
+    lost,
 };
 
 /// Names a resource in a `depends_on` list, for the length of one call.

@@ -10,6 +10,13 @@ struct Access {
     static const detail::Entry& entry(const Resource& resource) { return resource.entry_; }
     static Resource* resource(const ResourceHandle& handle) { return handle.resource_; }
     static Registry& registry(const Owner& owner) { return *owner.registry_; }
+    /// A second handle. The resource lives until both have gone.
+    static ResourceHandle share(const ResourceHandle& handle) {
+        if (handle) {
+            ++handle.resource_->entry_.sharers;
+        }
+        return ResourceHandle(handle.resource_);
+    }
 
     static Status release(Resource& resource, Recovery kind) {
         return resource.made_by_owner_make({}, false, kind);
@@ -27,6 +34,9 @@ inline detail::Entry& entry_of(Resource& resource) {
 inline const detail::Entry& entry_of(const Resource& resource) {
     return Access::entry(resource);
 }
+
+/// Lets a binding name a resource that may be destroyed first. The resource owns it.
+using Tether = std::shared_ptr<Resource*>;
 
 [[nodiscard]] Error empty_handle();
 

@@ -3,6 +3,7 @@
 
 #include "core/text.hpp"
 
+#include <cmath>
 #include <cstring>
 
 namespace losable::core {
@@ -20,6 +21,16 @@ Status check_size(Bytes data, std::uint64_t expected) {
     }
     return data.data != nullptr || expected == 0 ? Status()
                                                  : Error(Code::invalid_argument, "The data is null");
+}
+
+Status check_extent(const Extent& size, BlockShape block) {
+    if (size.follows && (!std::isfinite(size.factor) || size.factor <= 0)) {
+        return Error(Code::invalid_argument, "BackBufferScale must be above 0");
+    }
+    if (size.follows && block.width != 1) {
+        return Error(Code::invalid_argument, "A format made of blocks cannot follow the back buffer's size");
+    }
+    return {};
 }
 
 Result<Contents> Contents::prepare(ContentStore& store, detail::ContentSource source, const Layout& layout,
@@ -208,6 +219,9 @@ Status ContentResource::refresh() {
         if (contents_.policy != Policy::reloaded && contents_.policy != Policy::redrawn) {
             return about_this({Code::invalid_call, "It has no Reload or Redraw callback to run"});
         }
+        if (!contents_.abilities.changeable) {
+            return about_this({Code::invalid_call, "It is immutable"});
+        }
         source_wanted_ = true;
         pending_.clear();
     }
@@ -224,7 +238,9 @@ bool ContentResource::take_cleared() {
 
 Status ContentResource::check_readable() {
     if (!contents_.abilities.is_target || !contents_.abilities.writable) {
-        return about_this({Code::invalid_call, "Only a colour render target can be read back"});
+        return about_this(
+            {Code::invalid_call,
+             "Only a colour render target, or other data that the GPU writes, can be read back"});
     }
     if (Status status = registry().require(*this); !status) {
         return status;

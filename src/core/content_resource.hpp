@@ -17,6 +17,8 @@ struct Abilities {
     bool partial = true;
     /// Whether map() can work.
     bool mappable = false;
+    /// Otherwise it gets its contents when it is made, and at no other time.
+    bool changeable = true;
 };
 
 /// A content policy with its first copy, checked against the resource that it is for.
@@ -124,5 +126,6 @@ struct LockedCopy {
 
 [[nodiscard]] Error no_memory_for(std::uint64_t bytes);
 [[nodiscard]] Status check_size(Bytes data, std::uint64_t expected);
+[[nodiscard]] Status check_extent(const Extent& size, BlockShape block);
 
 } // namespace losable::core

@@ -60,7 +60,8 @@ Result<Region> ContentResource::check_write(const Region& region) const {
     if (registry().closed()) {
         return about_this({Code::device_closed, "Its device was destroyed"});
     }
-    if (!contents_.abilities.writable || (!contents_.abilities.partial && !is_kept())) {
+    if (!contents_.abilities.writable || !contents_.abilities.changeable ||
+        (!contents_.abilities.partial && !is_kept())) {
         return about_this({Code::invalid_call, "It takes no writes; change its source instead"});
     }
     auto exact = resolve(contents_.layout, region);

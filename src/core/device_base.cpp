@@ -29,6 +29,17 @@ bool DeviceBase::recover() {
     return !pause;
 }
 
+std::shared_ptr<core::Registry> DeviceBase::mark_frame_open() {
+    registry().begin_frame();
+    return registry().shared_from_this();
+}
+
+Status detail::end_frame(core::Registry& registry) {
+    Status status = static_cast<core::Backend&>(registry.link()).present();
+    registry.end_frame();
+    return status;
+}
+
 void DeviceBase::maintain() {
     if (registry().check_top_level("maintain()")) {
         backend().supervisor().maintain();

@@ -48,7 +48,8 @@ ResourceHandle& ResourceHandle::operator=(ResourceHandle&& other) noexcept {
 }
 
 void ResourceHandle::reset() noexcept {
-    if (Resource* const resource = std::exchange(resource_, nullptr)) {
+    Resource* const resource = std::exchange(resource_, nullptr);
+    if (resource != nullptr && (resource->entry_.sharers == 0 || resource->entry_.sharers-- == 0)) {
         // The device's thread may delete the resource, and with it the registry, before this returns.
         const std::shared_ptr registry = resource->entry_.registry;
         registry->leave(*resource);

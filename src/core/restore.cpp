@@ -96,12 +96,22 @@ void* Registry::object_of(Resource& resource) {
 }
 
 void Registry::touch(Resource& resource) {
-    detail::Entry& entry = entry_of(resource);
     const Lock lock(mutex_);
-    entry.dirty = true;
-    entry.ready.store(nullptr, std::memory_order_relaxed);
-    if (entry.queue == Queue::none && !entry.left) {
-        enqueue(resource, Queue::at_once);
+    const auto mark = [this](Resource& stale) {
+        detail::Entry& entry = entry_of(stale);
+        entry.dirty = true;
+        entry.ready.store(nullptr, std::memory_order_relaxed);
+        if (entry.queue == Queue::none && !entry.left) {
+            enqueue(stale, Queue::at_once);
+        }
+    };
+    mark(resource);
+    if (const Edges* edges = entry_of(resource).edges) {
+        for (Resource* dependant : edges->needed_by) {
+            if (entry_of(*dependant).traits.is_view) {
+                mark(*dependant);
+            }
+        }
     }
 }
 

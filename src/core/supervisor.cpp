@@ -26,6 +26,10 @@ std::string_view phrase_for(Cause cause) {
     }
 }
 
+std::string describe(const Fault& fault) {
+    return concat(phrase_for(fault.cause), fault.reason.empty() ? "" : concat(" (", fault.reason, ")"));
+}
+
 } // namespace
 
 Supervisor::Supervisor(Registry& registry, Backend& backend)
@@ -132,7 +136,7 @@ void Supervisor::escalate(Fault fault, Duration now) {
     if (fault.cause >= Cause::lost && fault.cause > cause_ && need_ != Recovery::new_device) {
         losses_ += cause_ < Cause::lost ? 1 : 0;
         registry_.log().report(
-            {Code::device_lost, concat("Loss ", losses_, ": ", phrase_for(fault.cause)), fault.native});
+            {Code::device_lost, concat("Loss ", losses_, ": ", describe(fault)), fault.native});
     }
     cause_ = std::max(cause_, fault.cause);
     registry_.suspend();
@@ -149,13 +153,13 @@ void Supervisor::escalate(Fault fault, Duration now) {
     blocked_ = false;
     next_attempt_ = now + back_off(short_lives_);
     if (!backend_.can_replace()) {
-        give_up(concat("A new device is needed, since ", phrase_for(fault.cause),
+        give_up(concat("A new device is needed, since ", describe(fault),
                        ", but this one was adopted without a callback to replace it"),
                 fault.native);
     } else if (short_lives_ > options.max_short_lives) {
         const auto seconds = std::chrono::duration_cast<std::chrono::seconds>(options.short_life).count();
         give_up(concat(short_lives_, " devices in a row died within ", seconds, " s; the last time, ",
-                       phrase_for(fault.cause)),
+                       describe(fault)),
                 fault.native);
     }
 }

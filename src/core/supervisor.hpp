@@ -9,6 +9,8 @@ namespace losable::core {
 struct Fault {
     Cause cause = Cause::lost;
     std::int32_t native = 0;
+    /// The name of `native`, where that tells more than `cause`. Static text.
+    std::string_view reason{};
 };
 
 /// What the device says of itself.
@@ -123,6 +125,8 @@ public:
     virtual Status find_blockers() = 0;
     [[nodiscard]] virtual Attempt reset() = 0;
     [[nodiscard]] virtual Attempt replace() = 0;
+    /// Ends a frame.
+    virtual Status present() { return {}; }
     /// Waits for at most `time`, or until the window has a message.
     virtual void rest(Duration time) = 0;
 
@@ -132,6 +136,26 @@ public:
 private:
     Registry& registry_;
     Supervisor supervisor_;
+};
+
+/// How the rest of a back end finds its `Derived`, the Backend that is linked to the registry.
+template <class Derived>
+class BackendOf : public Backend {
+public:
+    /// Makes a registry with a back end and no device.
+    [[nodiscard]] static std::shared_ptr<Registry> make_registry(RecoveryOptions options) {
+        auto made = std::make_shared<Registry>(std::move(options));
+        made->link(std::make_unique<Derived>(*made));
+        return made;
+    }
+    [[nodiscard]] static Derived& of(Registry& linked) { return static_cast<Derived&>(linked.link()); }
+    [[nodiscard]] static Derived& of(const Owner& owner) { return of(Access::registry(owner)); }
+    [[nodiscard]] static Derived& of(const Resource& resource) { return of(*entry_of(resource).registry); }
+
+private:
+    friend Derived;
+
+    explicit BackendOf(Registry& linked) : Backend(linked) {}
 };
 
 } // namespace losable::core

@@ -8,7 +8,6 @@ losable_library(d3d9
     device_state.cpp
     format.cpp
     guest.cpp
-    holds.cpp
     hresult.cpp
     object.cpp
     parameters.cpp

@@ -20,13 +20,7 @@ std::optional<core::Fault> fault_in(HRESULT result) {
     }
 }
 
-Backend::Backend(core::Registry& registry) : core::Backend(registry), state(registry, runtime, snapshots) {}
-
-std::shared_ptr<core::Registry> Backend::make_registry(RecoveryOptions options) {
-    auto registry = std::make_shared<core::Registry>(std::move(options));
-    registry->link(std::make_unique<Backend>(*registry));
-    return registry;
-}
+Backend::Backend(core::Registry& registry) : BackendOf(registry), state(registry, runtime, snapshots) {}
 
 Recovery Backend::cheapest_reset() const {
     return runtime.is_ex() ? Recovery::soft_reset : Recovery::reset;
@@ -96,6 +90,10 @@ Status Backend::observe(std::string_view call, HRESULT result) {
 }
 
 Status Backend::present() {
+    if (runtime.device() == nullptr || runtime.reset_failed) {
+        return {};
+    }
+    device().EndScene(); // It fails harmlessly if the program has ended the scene.
     Status first_failure;
     for (std::size_t index = 0; index < chains.size(); ++index) { // A diagnostic's listener may end one.
         const Status status = chains[index]->present_if_due();
@@ -105,18 +103,13 @@ Status Backend::present() {
     return first_failure ? status : first_failure;
 }
 
-void Backend::rest(Duration time) {
-    const auto milliseconds = std::chrono::ceil<std::chrono::milliseconds>(time).count();
-    MsgWaitForMultipleObjects(0, nullptr, FALSE, static_cast<DWORD>(milliseconds), QS_ALLINPUT);
-}
-
 void Backend::release_object(Resource& owner, ComPtr<IUnknown> object, Tether& tether, bool blocks_reset) {
     if (object == nullptr) {
         return;
     }
     snapshots.release(object.Get(), owner, tether);
     if (blocks_reset && !runtime.is_ex() && !runtime.reset_failed && !registry().closed()) {
-        holds_.take(std::move(object), owner);
+        holds_.take(std::move(object), &owner);
     }
 }
 

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "core/supervisor.hpp"
-#include "d3d9/holds.hpp"
 #include "d3d9/presenter.hpp"
 #include "d3d9/state_keeper.hpp"
 #include "d3d9/transfer.hpp"
 #include "d3d9/validation.hpp"
+#include "win32/holds.hpp"
 
 #include <losable/d3d9/device.hpp>
 
@@ -14,19 +14,9 @@ namespace losable::d3d9 {
 class SwapChainResource;
 
 /// Direct3D 9 as the core sees it, and the parts that its resources share. The device's thread.
-class Backend final : public core::Backend {
+class Backend final : public core::BackendOf<Backend> {
 public:
     explicit Backend(core::Registry& registry);
-
-    /// Makes a registry with a Backend and no device.
-    [[nodiscard]] static std::shared_ptr<core::Registry> make_registry(RecoveryOptions options);
-    [[nodiscard]] static Backend& of(core::Registry& registry) {
-        return static_cast<Backend&>(registry.link());
-    }
-    [[nodiscard]] static Backend& of(const Owner& owner) { return of(core::Access::registry(owner)); }
-    [[nodiscard]] static Backend& of(const Resource& resource) {
-        return of(*core::entry_of(resource).registry);
-    }
 
     // Getting a device and resetting it, in backend_reset.cpp.
 
@@ -39,8 +29,8 @@ public:
 
     // Frames and resources, in backend.cpp.
 
-    /// Presents the chains that waited for the scene to end, then the device's own.
-    Status present();
+    /// Ends the scene, then presents the chains that waited for that and the device's own.
+    Status present() override;
     /// Takes note of what a call that can report a loss returned. Fails only for other errors.
     Status observe(std::string_view call, HRESULT result);
 
@@ -77,7 +67,7 @@ private:
     Status find_blockers() override { return holds_.check(); }
     [[nodiscard]] core::Attempt reset() override;
     [[nodiscard]] core::Attempt replace() override;
-    void rest(Duration time) override;
+    void rest(Duration time) override { win32::wait_for_message(time); }
 
     [[nodiscard]] HRESULT device_state();
     void accept_request(const Adapter& adapter);
@@ -90,7 +80,7 @@ private:
     [[nodiscard]] core::Attempt judge_reset(HRESULT result, const D3DPRESENT_PARAMETERS* parameters);
     [[nodiscard]] core::Attempt make_device();
 
-    Holds holds_;
+    win32::Holds holds_;
     /// Set for a device that we made.
     std::optional<DeviceOptions> creation_;
     Callback<IDirect3DDevice9**> replace_;

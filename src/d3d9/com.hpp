@@ -1,19 +1,12 @@
 #pragma once
 
-#include "win32/com_ptr.hpp"
-
-#include <windows.h>
+#include "win32/com.hpp"
 
 #include <d3d9.h>
 
 namespace losable::d3d9 {
 
 using win32::ComPtr;
-
-/// How many references the program can see. Bindings do not count.
-inline ULONG reference_count(IUnknown& object) {
-    object.AddRef();
-    return object.Release();
-}
+using win32::reference_count;
 
 } // namespace losable::d3d9

@@ -33,32 +33,13 @@ Result<Device> Device::adopt(IDirect3DDevice9* device, AdoptOptions options) {
 }
 
 Frame Device::begin_frame() {
-    Frame frame;
     if (!recover()) {
-        return frame;
+        return {};
     }
     Backend& backend = Backend::of(*this);
     // A failure is reported, and drawing into a scene that did not begin does no harm.
     (void)backend.observe("BeginScene", backend.device().BeginScene());
-    registry().begin_frame();
-    frame.registry_ = registry().shared_from_this();
-    frame.device_ = &backend.device();
-    return frame;
-}
-
-Status Frame::present() {
-    if (std::exchange(device_, nullptr) == nullptr) {
-        return {};
-    }
-    const std::shared_ptr registry = std::move(registry_);
-    Backend& backend = Backend::of(*registry);
-    Status status;
-    if (backend.runtime.device() != nullptr && !backend.runtime.reset_failed) {
-        backend.device().EndScene(); // It fails harmlessly if the program has ended the scene.
-        status = backend.present();
-    }
-    registry->end_frame();
-    return status;
+    return open_frame(backend.device());
 }
 
 Status Device::before_reset() {
@@ -82,16 +63,16 @@ Status Device::after_replace(IDirect3DDevice9* device) {
 }
 
 void Device::set_presentation(const Presentation& presentation) {
-    Backend::of(*this).presenter.request([&](Presentation& requested) { requested = presentation; });
+    Backend::of(*this).presenter.request.edit([&](Presentation& requested) { requested = presentation; });
 }
 
 void Device::set_full_screen(bool full_screen) {
-    Backend::of(*this).presenter.request(
+    Backend::of(*this).presenter.request.edit(
         [&](Presentation& requested) { requested.full_screen = full_screen; });
 }
 
 Presentation Device::presentation() const {
-    return Backend::of(*this).presenter.requested();
+    return Backend::of(*this).presenter.request.latest();
 }
 
 Status Device::set_cursor(Size size, Bytes pixels, UINT hot_x, UINT hot_y) {

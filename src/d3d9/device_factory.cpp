@@ -6,21 +6,14 @@ namespace losable::d3d9 {
 namespace {
 
 /// Looked up at run time: Windows XP has no 9Ex, and a program that only adopts needs no import.
-template <class Function>
-Function* d3d9_export(const char* name) {
-    const HMODULE library = LoadLibraryW(L"d3d9.dll"); // Never freed: devices may outlive us.
-    void* const address =
-        library != nullptr ? reinterpret_cast<void*>(GetProcAddress(library, name)) : nullptr;
-    return reinterpret_cast<Function*>(address);
-}
-
 IDirect3D9* make_direct3d(Api api) {
     IDirect3D9Ex* ex = nullptr;
-    const auto create_ex = d3d9_export<HRESULT WINAPI(UINT, IDirect3D9Ex**)>("Direct3DCreate9Ex");
+    const auto create_ex =
+        win32::find_export<HRESULT WINAPI(UINT, IDirect3D9Ex**)>(L"d3d9.dll", "Direct3DCreate9Ex");
     if (api != Api::plain && create_ex != nullptr && SUCCEEDED(create_ex(D3D_SDK_VERSION, &ex))) {
         return ex;
     }
-    const auto create = d3d9_export<IDirect3D9 * WINAPI(UINT)>("Direct3DCreate9");
+    const auto create = win32::find_export<IDirect3D9 * WINAPI(UINT)>(L"d3d9.dll", "Direct3DCreate9");
     return api != Api::ex && create != nullptr ? create(D3D_SDK_VERSION) : nullptr;
 }
 

@@ -6,7 +6,8 @@ namespace losable::d3d9 {
 
 void Presenter::start(HWND window, const Presentation& presentation) {
     window_ = window;
-    requested_ = wanted_ = presentation;
+    wanted_ = presentation;
+    request.settle(wanted_);
     if (const Size client = client_size(window); !client.empty()) {
         answered_size_ = client;
     }
@@ -28,35 +29,24 @@ void Presenter::follow(HWND window, const D3DPRESENT_PARAMETERS& parameters) {
                                     .swap_effect = p.SwapEffect,
                                     .interval = p.PresentationInterval,
                                     .flags = p.Flags};
-    const std::lock_guard lock(mutex_);
-    const Presentation pending = requested_;
     start(window, presentation);
-    if (has_request_) {
-        requested_ = pending;
-    }
     in_force_ = {presentation, parameters};
 }
 
-Presentation Presenter::requested() const {
-    const std::lock_guard lock(mutex_);
-    return requested_;
-}
-
 Status Presenter::accept_request(const Adapter& adapter) {
-    if (!has_request_ || !has_request_.exchange(false)) {
+    const std::optional<Presentation> asked = request.take();
+    if (!asked) {
         return {};
     }
-    const Presentation asked = requested();
     if (!in_force_ || !in_force_->presentation.full_screen || desktop_.Width == 0) {
         read_desktop(adapter);
     }
-    const auto complaint = find_bad_parameter(adapter, plan_for(asked).parameters);
+    const auto complaint = find_bad_parameter(adapter, plan_for(*asked).parameters);
     if (!complaint) {
-        wanted_ = asked;
+        wanted_ = *asked;
         return {};
     }
-    const std::lock_guard lock(mutex_);
-    requested_ = has_request_ ? requested_ : wanted_;
+    request.settle(wanted_);
     return Error(Code::bad_parameters, *complaint + ", so the last good parameters stay in force");
 }
 
@@ -146,8 +136,7 @@ void Presenter::finish(const Plan& first, const Plan* done) {
         }
         in_force_ = *done;
         wanted_ = done->presentation;
-        const std::lock_guard lock(mutex_);
-        requested_ = has_request_ ? requested_ : wanted_;
+        request.settle(wanted_);
     }
     if (!in_force_ || !in_force_->presentation.full_screen) {
         restore_frame();

@@ -1,10 +1,9 @@
 #pragma once
 
+#include "core/request.hpp"
 #include "d3d9/parameters.hpp"
 
 #include <losable/d3d9/device.hpp>
-
-#include <mutex>
 
 namespace losable::d3d9 {
 
@@ -25,15 +24,6 @@ public:
     /// For parameters that the program put in force itself.
     void follow(HWND window, const D3DPRESENT_PARAMETERS& parameters);
 
-    /// Any thread. `edit` changes the latest request.
-    template <class Edit>
-    void request(Edit edit) {
-        const std::lock_guard lock(mutex_);
-        edit(requested_);
-        has_request_ = true;
-    }
-    [[nodiscard]] Presentation requested() const;
-
     /// Takes up the latest request. One that the adapter would refuse is dropped, and is the error.
     Status accept_request(const Adapter& adapter);
     [[nodiscard]] bool wants_change() const;
@@ -51,6 +41,8 @@ public:
     void prepare(const Plan& plan);
     void finish(const Plan& first, const Plan* done);
 
+    core::Request<Presentation> request;
+
 private:
     /// How the window looked before full screen.
     struct WindowFrame {
@@ -63,10 +55,6 @@ private:
     [[nodiscard]] Plan plan_for(const Presentation& presentation) const;
     void read_desktop(const Adapter& adapter);
     void restore_frame();
-
-    mutable std::mutex mutex_;
-    Presentation requested_;
-    std::atomic<bool> has_request_{false};
 
     HWND window_ = nullptr;
     Presentation wanted_;

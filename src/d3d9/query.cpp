@@ -1,5 +1,6 @@
 #include <losable/d3d9/objects.hpp>
 
+#include "core/query_span.hpp"
 #include "d3d9/object_resource.hpp"
 
 namespace losable::d3d9 {
@@ -15,15 +16,11 @@ public:
             return;
         }
         const bool issued = registry().object_of(*this) != nullptr && SUCCEEDED(object_->Issue(flags));
-        if (flags == D3DISSUE_BEGIN) {
-            phase_ = issued ? Phase::begun : Phase::broken;
-        } else {
-            phase_ = issued && phase_ != Phase::broken ? Phase::awaited : Phase::idle;
-        }
+        flags == D3DISSUE_BEGIN ? span_.begin(issued) : span_.end(issued);
     }
 
     QueryState poll(void* data, DWORD size) {
-        if (!registry().can_call_device() || phase_ != Phase::awaited) {
+        if (!registry().can_call_device() || !span_.awaited()) {
             return QueryState::lost;
         }
         // 9Ex reports a loss through GetData; asking it directly is too slow for a polling loop.
@@ -33,7 +30,7 @@ public:
         if (SUCCEEDED(result)) {
             return result == S_OK ? QueryState::ready : QueryState::pending;
         }
-        phase_ = Phase::idle;
+        span_.lose();
         if (!gone) {
             (void)backend().observe("GetData", result);
             registry().release_now(*this); // One that has returned an error must be made again.
@@ -42,11 +39,8 @@ public:
     }
 
 private:
-    /// A broken one began on an object that is gone, and would answer for only a part of its span.
-    enum class Phase : std::uint8_t { idle, begun, broken, awaited };
-
     void on_lost(Recovery kind) override {
-        phase_ = phase_ == Phase::begun || phase_ == Phase::broken ? Phase::broken : Phase::idle;
+        span_.lose();
         ObjectResource::on_lost(kind);
     }
 
@@ -55,7 +49,7 @@ private:
     }
 
     const D3DQUERYTYPE type_;
-    Phase phase_ = Phase::idle;
+    core::QuerySpan span_;
 };
 
 } // namespace

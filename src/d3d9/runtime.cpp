@@ -10,14 +10,6 @@ Size size_of(IDirect3DSurface9& surface) {
     return {description.Width, description.Height};
 }
 
-Size client_size(HWND window) {
-    RECT client{};
-    if (IsIconic(GetAncestor(window, GA_ROOT)) || !GetClientRect(window, &client)) {
-        return {};
-    }
-    return {static_cast<std::uint32_t>(client.right), static_cast<std::uint32_t>(client.bottom)};
-}
-
 Status Runtime::attach(IDirect3DDevice9& device) {
     detach();
     device_ = &device;
@@ -78,14 +70,9 @@ const char* Runtime::held_implicit_surface() const {
     return nullptr;
 }
 
-Size Runtime::back_buffer_size() const {
-    const std::uint64_t packed = packed_size_;
-    return {static_cast<std::uint32_t>(packed >> 32), static_cast<std::uint32_t>(packed)};
-}
-
 void Runtime::expect(bool is_ex, Size back_buffer) {
     is_ex_ = is_ex;
-    packed_size_ = std::uint64_t{back_buffer.width} << 32 | back_buffer.height;
+    size_ = back_buffer;
 }
 
 } // namespace losable::d3d9

@@ -2,6 +2,7 @@
 
 #include "d3d9/com.hpp"
 #include "d3d9/parameters.hpp"
+#include "win32/window.hpp"
 
 #include <losable/layout.hpp>
 #include <losable/result.hpp>
@@ -37,7 +38,7 @@ public:
 
     /// Any thread.
     [[nodiscard]] bool is_ex() const { return is_ex_; }
-    [[nodiscard]] Size back_buffer_size() const;
+    [[nodiscard]] Size back_buffer_size() const { return size_; }
     /// What to answer until there is a device.
     void expect(bool is_ex, Size back_buffer);
 
@@ -56,11 +57,10 @@ private:
     /// An adopted device may have had another depth surface bound.
     bool automatic_depth_is_certain_ = false;
     std::atomic<bool> is_ex_{false};
-    std::atomic<std::uint64_t> packed_size_{0};
+    std::atomic<Size> size_{Size{}};
 };
 
 [[nodiscard]] Size size_of(IDirect3DSurface9& surface);
-/// Empty while the window is minimised.
-[[nodiscard]] Size client_size(HWND window);
+using win32::client_size;
 
 } // namespace losable::d3d9

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/access.hpp"
 #include "d3d9/device_state.hpp"
 #include "d3d9/runtime.hpp"
 
@@ -13,8 +14,7 @@ namespace losable::d3d9 {
 
 class Snapshot;
 
-/// Lets a binding name a resource that may be destroyed first. The resource owns it.
-using Tether = std::shared_ptr<Resource*>;
+using core::Tether;
 
 /// What was bound to one slot.
 struct Binding {

@@ -6,8 +6,6 @@
 #include "d3d9/hresult.hpp"
 #include "d3d9/state_scope.hpp"
 
-#include <cmath>
-
 namespace losable::d3d9 {
 namespace {
 
@@ -174,11 +172,8 @@ private:
 
 Status check_recipe(const Recipe& recipe, const Description& description, const Contents& contents,
                     bool is_ex) {
-    if (recipe.size.follows && (!std::isfinite(recipe.size.factor) || recipe.size.factor <= 0)) {
-        return Error(Code::invalid_argument, "BackBufferScale must be above 0");
-    }
-    if (recipe.size.follows && layout_of(description).block.width != 1) {
-        return Error(Code::invalid_argument, "A format made of blocks cannot follow the back buffer's size");
+    if (Status status = core::check_extent(recipe.size, layout_of(description).block); !status) {
+        return status;
     }
     if (contents.policy == detail::Policy::redrawn && !contents.draw) {
         return Error(Code::invalid_argument, "Redraw has no callback");

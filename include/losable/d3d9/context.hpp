@@ -1,36 +1,13 @@
 #pragma once
 
-#include <losable/contents.hpp>
-#include <losable/device_base.hpp>
+#include <losable/vocabulary.hpp>
 
 #include <d3d9.h>
 
 namespace losable::d3d9 {
 
 // So that `using namespace losable::d3d9;` is all that a program needs.
-using losable::BackBufferScale;
-using losable::Bytes;
-using losable::Canvas;
-using losable::Cause;
-using losable::Code;
-using losable::DeviceStatus;
-using losable::Diagnostic;
-using losable::Error;
-using losable::Handle;
-using losable::Kept;
-using losable::Lock;
-using losable::Mapping;
-using losable::Recovery;
-using losable::RecoveryReport;
-using losable::Region;
-using losable::Reload;
-using losable::ResourceHandle;
-using losable::ResourceState;
-using losable::Result;
-using losable::Size;
-using losable::Status;
-using losable::Transient;
-using losable::WriteMode;
+using namespace vocabulary;
 
 /// What Direct3D 9 resources are made on: a Device or a Guest.
 class Context : public DeviceBase {
@@ -72,16 +49,6 @@ struct Contents : detail::ContentSource {
     Contents(Redraw redraw) : draw(std::move(redraw.draw)) { policy = detail::Policy::redrawn; }
 
     Callback<IDirect3DDevice9&, D3DCUBEMAP_FACES> draw;
-};
-
-/// A handle whose API object is an `Interface`.
-template <class Interface, class Base = ResourceHandle>
-class HandleTo : public Base {
-public:
-    /// The object, made now if it is missing. Borrowed: good until the next recovery, so ask each frame.
-    /// Null while the device is away and it is released, and after a failure, which is a diagnostic.
-    /// The device's thread.
-    [[nodiscard]] Interface* get() const { return static_cast<Interface*>(this->object()); }
 };
 
 /// Makes an object in a way of its own, such as with D3DX, and hands over its reference. It is called on

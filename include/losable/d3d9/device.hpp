@@ -66,29 +66,8 @@ struct AdoptOptions {
     Callback<IDirect3DDevice9&> on_state_lost{};
 };
 
-/// One frame: an open scene that is ended and presented when this is destroyed. It converts to false
-/// when there is nothing to draw on. The device's thread.
-class [[nodiscard]] Frame {
-public:
-    Frame() = default;
-    Frame(Frame&& other) noexcept
-        : registry_(std::move(other.registry_)), device_(std::exchange(other.device_, nullptr)) {}
-    Frame& operator=(Frame&&) = delete;
-    ~Frame() { (void)present(); }
-
-    explicit operator bool() const noexcept { return device_ != nullptr; }
-    IDirect3DDevice9* operator->() const noexcept { return device_; }
-    IDirect3DDevice9& operator*() const noexcept { return *device_; }
-
-    /// Ends the frame now. A loss is not an error here: the next frame recovers.
-    Status present();
-
-private:
-    friend class Device;
-
-    std::shared_ptr<core::Registry> registry_;
-    IDirect3DDevice9* device_ = nullptr;
-};
+/// An open scene, which is ended before it is presented.
+using Frame = BasicFrame<IDirect3DDevice9>;
 
 /// A Direct3D 9 device and the manager of its resources. The thread that creates or adopts it is "the
 /// device's thread": the library makes every Direct3D call there, so it needs no D3DCREATE_MULTITHREADED.

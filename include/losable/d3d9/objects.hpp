@@ -40,13 +40,6 @@ public:
     Status apply() const;
 };
 
-enum class QueryState : std::uint8_t {
-    pending,
-    ready,
-    /// There will be no answer: the device was lost since end(), or end() was never called.
-    lost,
-};
-
 class Query : public HandleTo<IDirect3DQuery9> {
 public:
     static Result<Query> create(Context& device, const Label& label, D3DQUERYTYPE type);

@@ -1,13 +1,14 @@
-#include "d3d9/holds.hpp"
+#include "win32/holds.hpp"
 
 #include "core/registry.hpp"
 #include "core/text.hpp"
 
-namespace losable::d3d9 {
+namespace losable::win32 {
 
-void Holds::take(ComPtr<IUnknown> object, const Resource& owner) {
+void Holds::take(ComPtr<IUnknown> object, const Resource* owner, std::string_view part) {
     if (reference_count(*object.Get()) > 1) {
-        holds_.push_back({std::move(object), core::name_of(owner)});
+        holds_.push_back(
+            {std::move(object), core::concat(part, owner != nullptr ? core::name_of(*owner) : "")});
     }
 }
 
@@ -43,4 +44,4 @@ std::string Holds::names() const {
                                       : text;
 }
 
-} // namespace losable::d3d9
+} // namespace losable::win32

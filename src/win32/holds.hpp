@@ -1,24 +1,27 @@
 #pragma once
 
-#include "d3d9/com.hpp"
+#include "win32/com.hpp"
 
 #include <losable/resource.hpp>
 
 #include <string>
 #include <vector>
 
-namespace losable::d3d9 {
+namespace losable::win32 {
 
-/// Objects of ours that someone else still references, and that would therefore block a plain Reset.
+/// Objects of ours that someone else still references, and that would therefore block a reset.
 /// One reference to each is kept, since that is the only safe way to see the others go.
 class Holds {
 public:
-    /// Takes over the reference that `owner` had.
-    void take(ComPtr<IUnknown> object, const Resource& owner);
+    /// Takes over our reference to a `part` of `owner`. Without an owner, `part` is the whole name.
+    void take(ComPtr<IUnknown> object, const Resource* owner, std::string_view part = {});
 
     /// Releases those that are now free, and fails with the names of the rest.
     Status check();
     void release_free();
+    [[nodiscard]] bool empty() const { return holds_.empty(); }
+    /// Those that are held now, as a phrase.
+    [[nodiscard]] std::string names() const;
     /// Releases all, as must happen before any Reset, and remembers who was still held.
     void let_go();
     /// Those names as a phrase; empty if there were none.
@@ -31,10 +34,8 @@ private:
         std::string name;
     };
 
-    [[nodiscard]] std::string names() const;
-
     std::vector<Hold> holds_;
     std::string last_held_;
 };
 
-} // namespace losable::d3d9
+} // namespace losable::win32

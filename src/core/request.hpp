@@ -1,0 +1,46 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <optional>
+
+namespace losable::core {
+
+/// A setting that any thread may ask to change, and that the device's thread takes up between frames.
+/// The last request wins.
+template <class Value>
+class Request {
+public:
+    /// `change` edits the latest request.
+    template <class Change>
+    void edit(Change change) {
+        const std::lock_guard lock(mutex_);
+        change(latest_);
+        open_ = true;
+    }
+
+    [[nodiscard]] Value latest() const {
+        const std::lock_guard lock(mutex_);
+        return latest_;
+    }
+
+    /// The request, if there has been one since the last call.
+    [[nodiscard]] std::optional<Value> take() {
+        return open_ && open_.exchange(false) ? std::optional(latest()) : std::nullopt;
+    }
+
+    /// Records what came of it, unless a newer request has arrived.
+    void settle(const Value& outcome) {
+        const std::lock_guard lock(mutex_);
+        if (!open_) {
+            latest_ = outcome;
+        }
+    }
+
+private:
+    mutable std::mutex mutex_;
+    Value latest_{};
+    std::atomic<bool> open_{false};
+};
+
+} // namespace losable::core

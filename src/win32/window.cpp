@@ -1,0 +1,18 @@
+#include "win32/window.hpp"
+
+namespace losable::win32 {
+
+Size client_size(HWND window) {
+    RECT client{};
+    if (IsIconic(GetAncestor(window, GA_ROOT)) || !GetClientRect(window, &client)) {
+        return {};
+    }
+    return {static_cast<std::uint32_t>(client.right), static_cast<std::uint32_t>(client.bottom)};
+}
+
+void wait_for_message(Duration time) {
+    const auto milliseconds = std::chrono::ceil<std::chrono::milliseconds>(time).count();
+    MsgWaitForMultipleObjects(0, nullptr, FALSE, static_cast<DWORD>(milliseconds), QS_ALLINPUT);
+}
+
+} // namespace losable::win32

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <losable/layout.hpp>
+#include <losable/report.hpp>
+
+#include <windows.h>
+
+namespace losable::win32 {
+
+/// Empty while the window is minimised.
+[[nodiscard]] Size client_size(HWND window);
+
+/// Waits for at most `time`, or until this thread has a message.
+void wait_for_message(Duration time);
+
+} // namespace losable::win32
