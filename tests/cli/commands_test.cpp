@@ -78,6 +78,9 @@ TEST_CASE_FIXTURE(Sandbox, "a test that proves nothing has no verdict") {
     const Result early = run("test --lose-at-frame 50 -- game/subject.exe two-frames");
     CHECK(early.exit_code == 2);
     CHECK(early.says("before any loss was injected"));
+    const Result cut = run("test --timeout 3 --lose-at-frame 1000000 -- game/subject.exe stubborn");
+    CHECK(cut.exit_code == 2);
+    CHECK(cut.says("--timeout ended the test"));
     const Result idle = run("test --device-timeout 1 -- game/subject.exe sleep");
     CHECK(idle.exit_code == 2);
     CHECK(idle.says("never made a Direct3D 9 device in 1 second"));

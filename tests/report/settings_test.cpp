@@ -53,6 +53,7 @@ TEST_CASE("settings read the same however they were saved") {
     for (const std::string_view text : {
              "\xEF\xBB\xBF[losable]\r\nmode=test\r\n\r\nlose_at_frame=3,7"sv,
              "[ Losable ] ; ours\r\tMODE\t=\t\"Test\"\rLose-At-Frame = 7 3 3 # two\r"sv,
+             "\xC2\xA0 mode\xC2\xA0=\xC2\xA0test\nlose_at_frame = 3, 7"sv,
              "; caf\xE9\n[losable]\nlose_at_frame = 7\nlose_at_frame = 3\nchain =\n"sv,
          }) {
         CHECK(parse_settings(text) == expected);

@@ -74,11 +74,12 @@ void add_aftermath(report::Report& report, ProcessTree& tree, Ending ending, con
     const auto all_processes = [&](auto holds) { return std::ranges::all_of(report.processes, holds); };
     if (all_processes([](const report::Process& process) { return process.totals.devices == 0; })) {
         report.problems.push_back(why_no_device(report, tree, ending, run));
-    } else if (run.mode == report::Mode::test && (ending == Ending::interrupt || ending == Ending::timeout) &&
+    } else if (run.mode == report::Mode::test && ending == Ending::interrupt) {
+        report.problems.emplace_back("Ctrl+C ended the test early.");
+    } else if (run.mode == report::Mode::test && ending == Ending::timeout &&
                all_processes([](const report::Process& process) { return process.totals.recoveries == 0; })) {
-        report.problems.push_back(
-            fmt::format("{} ended the test before the program had recovered from a loss.",
-                        ending == Ending::timeout ? "--timeout" : "Ctrl+C"));
+        report.problems.emplace_back(
+            "--timeout ended the test before the program had recovered from a loss.");
     }
 }
 

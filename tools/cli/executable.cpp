@@ -18,8 +18,8 @@ T read_at(std::ifstream& file, std::streamoff offset) {
 bool runs_as_any_cpu(std::ifstream& file, std::streamoff start, const IMAGE_NT_HEADERS32& headers) {
     const DWORD address =
         headers.OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_COM_DESCRIPTOR].VirtualAddress;
-    std::streamoff next =
-        start + offsetof(IMAGE_NT_HEADERS32, OptionalHeader) + headers.FileHeader.SizeOfOptionalHeader;
+    std::streamoff next = start + std::streamoff{offsetof(IMAGE_NT_HEADERS32, OptionalHeader)} +
+                          headers.FileHeader.SizeOfOptionalHeader;
     for (WORD index = 0; address != 0 && index < headers.FileHeader.NumberOfSections; ++index) {
         const auto section = read_at<IMAGE_SECTION_HEADER>(file, next);
         if (const DWORD within = address - section.VirtualAddress; within < section.SizeOfRawData) {

@@ -37,8 +37,8 @@ CLI::Option* add_path(CLI::App& command, const char* name, fs::path& path, const
 }
 
 CLI::Option* add_repeatable(CLI::App& command, const std::string& name, const std::string& help,
-                            std::function<void(std::string)> store) {
-    return command.add_option(name, CLI::callback_t(), help)->take_all()->each(std::move(store));
+                            const std::function<void(std::string)>& store) {
+    return command.add_option(name, CLI::callback_t(), help)->take_all()->each(store);
 }
 
 void add_seconds(CLI::App& command, const char* name, std::chrono::seconds& time, const char* help) {

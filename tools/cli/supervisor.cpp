@@ -20,10 +20,12 @@ constexpr auto closing_time = 3s;
 /// A console program hears Ctrl+C itself. A windowed one never does.
 constexpr auto interrupt_time = 1s;
 
-bool was_asked_to_close(const report::Process& process) {
-    return process.stage == report::Stage::closing ||
-           std::ranges::find(process.timeline, report::EventKind::closed, &report::Event::kind) !=
-               process.timeline.end();
+/// It was asked to close, or it crashed and may be showing a dialog.
+bool is_finished(const report::Process& process) {
+    using namespace report;
+    return process.stage == Stage::closing ||
+           std::ranges::count(process.timeline, EventKind::closed, &Event::kind) > 0 ||
+           std::ranges::count(process.findings, FindingKind::crash, &Finding::kind) > 0;
 }
 
 /// Decides when a test has nothing more to wait for.
@@ -35,9 +37,9 @@ public:
         const Clock::time_point now = Clock::now();
         for (const report::Process& process : processes) {
             ProcessTree::Member* member = tree.find(process.id);
-            if (was_asked_to_close(process)) {
-                const Clock::time_point asked = asked_to_close_.try_emplace(process.id, now).first->second;
-                if (member != nullptr && now - asked > closing_time) {
+            if (is_finished(process)) {
+                const Clock::time_point since = finished_.try_emplace(process.id, now).first->second;
+                if (member != nullptr && now - since > closing_time) {
                     member->end();
                 }
             }
@@ -46,7 +48,7 @@ public:
             }
         }
         // What is left is a launcher or a helper, which may yet start another program that draws.
-        if (!asked_to_close_.empty() && now - last_device_ > closing_time) {
+        if (!finished_.empty() && now - last_device_ > closing_time) {
             return Ending::test_over;
         }
         if (device_timeout_ > 0s && now - last_device_ > device_timeout_) {
@@ -58,7 +60,7 @@ public:
 private:
     std::chrono::seconds device_timeout_;
     Clock::time_point last_device_ = Clock::now();
-    std::map<DWORD, Clock::time_point> asked_to_close_;
+    std::map<DWORD, Clock::time_point> finished_;
 };
 
 void announce_findings(const Terminal& terminal, const std::vector<report::Process>& processes,

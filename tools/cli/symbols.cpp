@@ -16,13 +16,12 @@
 namespace losable::cli {
 namespace {
 
-/// Without debug information, mingw's symbol table holds mangled names, less their first underscore.
+/// dbghelp undecorates Microsoft's names, but not GCC's.
 std::string demangled(std::string name) {
 #ifdef __GNUC__
-    const std::string mangled = name.starts_with('Z') ? '_' + name : name;
     int status = 0;
     const std::unique_ptr<char, decltype(&std::free)> plain(
-        mangled.starts_with("_Z") ? abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, &status) : nullptr,
+        name.starts_with("_Z") ? abi::__cxa_demangle(name.c_str(), nullptr, nullptr, &status) : nullptr,
         std::free);
     if (plain) {
         name = plain.get();
@@ -39,7 +38,8 @@ public:
         for (const fs::path& folder : folders) {
             search += L';' + folder.native();
         }
-        SymSetOptions(SYMOPT_LOAD_LINES | SYMOPT_INCLUDE_32BIT_MODULES | SYMOPT_UNDNAME | SYMOPT_FAIL_CRITICAL_ERRORS | SYMOPT_NO_PROMPTS);
+        SymSetOptions(SYMOPT_LOAD_LINES | SYMOPT_INCLUDE_32BIT_MODULES | SYMOPT_UNDNAME |
+                      SYMOPT_FAIL_CRITICAL_ERRORS | SYMOPT_NO_PROMPTS);
         SymInitializeW(this, search.c_str(), FALSE);
         SymLoadModuleExW(this, nullptr, path.c_str(), nullptr, base, header.size, nullptr, 0);
     }

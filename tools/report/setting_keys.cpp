@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 namespace losable::report {
 
@@ -209,9 +210,15 @@ std::string fold_name(std::string_view name) {
 }
 
 std::string_view trim(std::string_view text) {
-    constexpr std::string_view blanks = " \t\r";
-    text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-    return text.substr(0, text.find_last_not_of(blanks) + 1);
+    // No-break spaces come with text that was copied from a web page.
+    constexpr std::string_view blanks[] = {" ", "\t", "\xC2\xA0"};
+    for (std::size_t before = 0; std::exchange(before, text.size()) != text.size();) {
+        for (const std::string_view blank : blanks) {
+            text.remove_prefix(text.starts_with(blank) ? blank.size() : 0);
+            text.remove_suffix(text.ends_with(blank) ? blank.size() : 0);
+        }
+    }
+    return text;
 }
 
 } // namespace losable::report

@@ -25,10 +25,11 @@ void add_site(Markup& page, const Site& site) {
              site.circumstances);
     for (const FrameLine& frame : site.frames) {
         const std::string_view file = file_name(frame.source);
-        page.add(R"(<li class="{}"><b>{}</b><span><small>{}</small>{}</span><em>{}</em>)"
+        page.add(R"(<li class="{}"><b>{}</b><span title="{}"><small>{}</small>{}</span><em>{}</em>)"
                  "\n",
                  frame.blamed ? "blamed" : "", frame.function.empty() ? "(no symbol)" : frame.function,
-                 frame.source.substr(0, frame.source.size() - file.size()), file, frame.location);
+                 frame.source, frame.source.substr(0, frame.source.size() - file.size()), file,
+                 frame.location);
     }
     page.add("</ol></details>\n");
 }
