@@ -88,17 +88,24 @@ void Registry::leave(Resource& resource) {
     detail::Entry& entry = entry_of(resource);
     Lock lock(mutex_);
     entry.left = true;
-    if (entry.running && !on_device_thread()) {
-        ++waiting_leavers_;
-        callback_ended_.wait(lock, [&] { return !entry.running; });
-        --waiting_leavers_;
-    }
     roster_of(resource).remove(resource);
     if (entry.edges != nullptr) {
         DependencyGraph::disconnect(resource);
         next_retry_ = Duration::min(); // Something may have been waiting for it.
     }
+    if (!entry.running || on_device_thread()) {
+        retire(lock, resource);
+        return;
+    }
+    // It is handed over before the wait, since a reset may come before this thread wakes.
+    ++entry.pins;
     retire(lock, resource);
+    lock.lock();
+    ++waiting_leavers_;
+    callback_ended_.wait(lock, [&] { return !entry.running; });
+    --waiting_leavers_;
+    lock.unlock();
+    unpin(resource);
 }
 
 /// Deletes a resource that has left, or has the device's thread do so. Ends the lock.
@@ -141,8 +148,9 @@ void Registry::bury() {
         }
         entry.parked = true;
         if (entry.direct_locks == 0) {
-            // A lock on a copy must not keep the API object in the way of a reset.
-            run_unlocked(lock, *dead, [&] { tell_lost(*dead, Recovery::new_device); });
+            // A pin must not keep the API object in the way of a reset.
+            lock.unlock();
+            tell_lost(*dead, Recovery::new_device);
         }
     }
 }

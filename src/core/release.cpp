@@ -75,8 +75,10 @@ void Registry::release_one(Lock& lock, Resource& resource, Recovery kind) {
     entry.state.store(ResourceState::released, std::memory_order_relaxed);
     entry.failures = 0;
     entry.retry_at = Duration::min();
-    // Releases run newest first, which leaves each queue oldest first.
-    enqueue(resource, queue_for(resource), true);
+    if (!entry.left) {
+        // Releases run newest first, which leaves each queue oldest first.
+        enqueue(resource, queue_for(resource), true);
+    }
 }
 
 /// Calls on_lost(), unless there is nothing new to tell.
@@ -146,7 +148,6 @@ void Registry::finish_closing() {
     while (!closed_) {
         bury();
         const Lock lock(mutex_);
-        // A leaver that is still waking up finds closed_ set, and deletes its resource itself.
         closed_ = queue(Queue::graveyard).size() == 0;
     }
     link_->close();

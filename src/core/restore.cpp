@@ -196,10 +196,10 @@ void Registry::bring_back(Lock& lock, Resource& resource, bool on_demand) {
         attempt(lock, resource);
         return;
     }
-    // A queue has just found out that its waiting resources wait; asking again would be quadratic.
+    // A queue has just tried what waits for a retry; walking that again would be quadratic.
     const auto may_help = [on_demand](const Resource& needed) {
         const detail::Entry& entry = entry_of(needed);
-        return !is_current(entry) && (on_demand || entry.state != ResourceState::waiting);
+        return !is_current(entry) && (on_demand || entry.queue != Queue::retry);
     };
     std::vector<Resource*> order;
     graph_.begin_walk();

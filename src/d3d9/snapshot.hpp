@@ -67,6 +67,8 @@ public:
     /// unless the program has bound something else there.
     [[nodiscard]] bool read(bool with_targets);
 
+    [[nodiscard]] const DeviceState& values() const { return state_; }
+
     /// Sets everything but the slots that wait for resources, which are emptied.
     void apply_values();
     /// Restores those resources and binds each whose slot is still empty. False if some are missing.

@@ -29,8 +29,18 @@ void StateKeeper::capture() {
     }
 }
 
+void StateKeeper::freeze() {
+    if (!std::exchange(frozen_, true) && has_values_ && runtime_.device() != nullptr &&
+        !runtime_.reset_failed) {
+        // Wine 8 never frees the slot of a light that is on during a Reset, and has only eight.
+        for (const auto& [index, light] : snapshot_->values().lights) {
+            runtime_.device()->LightEnable(index, FALSE);
+        }
+    }
+}
+
 void StateKeeper::restore_values() {
-    freeze(); // If the device is lost again now, it may have dropped these calls.
+    frozen_ = true; // If the device is lost again now, it may have dropped these calls.
     if (has_values_) {
         snapshot_->apply_values();
     }

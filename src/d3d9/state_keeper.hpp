@@ -22,7 +22,7 @@ public:
     /// Reads the state. Repeats pick up what the program set while the device was lost, until freeze().
     void capture();
     /// A Reset is about to be tried, which clears the state even if it fails.
-    void freeze() { frozen_ = true; }
+    void freeze();
     /// Runs before the program's hooks, so that what they set wins.
     void restore_values();
     /// Runs after them, since a bound target's Redraw callback may need them.
