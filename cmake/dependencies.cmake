@@ -4,6 +4,7 @@
 set(LOSABLE_HEADER_cli11 CLI/CLI.hpp)
 set(LOSABLE_HEADER_doctest doctest/doctest.h)
 set(LOSABLE_HEADER_fmt fmt/format.h)
+set(LOSABLE_HEADER_glm glm/glm.hpp)
 set(LOSABLE_HEADER_json nlohmann/json.hpp)
 set(LOSABLE_HEADER_stb stb/stb_image_write.h)
 set(LOSABLE_DEFINES_fmt FMT_HEADER_ONLY)

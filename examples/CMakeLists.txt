@@ -10,3 +10,12 @@ target_link_libraries(losable_support PUBLIC losable_window PRIVATE deps::stb d3
 add_subdirectory(c)
 add_subdirectory(leaky)
 add_subdirectory(overlay)
+add_subdirectory(demo)
+
+# The README's first program, compiled as it stands there.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/README.md")
+file(READ "${PROJECT_SOURCE_DIR}/README.md" readme)
+string(REGEX MATCH "```cpp\n([^`]*)```" block "${readme}")
+file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/readme.cpp" CONTENT "${CMAKE_MATCH_1}")
+losable_executable(readme_program "${PROJECT_BINARY_DIR}/readme.cpp")
+target_link_libraries(readme_program PRIVATE losable::d3d9)
