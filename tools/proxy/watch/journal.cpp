@@ -12,6 +12,12 @@ bool Journal::add(const std::string& key, report::Finding finding) {
         report::Finding& earlier = process.findings[known - keys_.begin()];
         finding.occurrences += earlier.occurrences;
         finding.call = std::move(earlier.call);
+        if (finding.object) {
+            finding.object->created = std::move(earlier.object->created);
+            if (earlier.object->thumbnail) {
+                finding.object->thumbnail = std::move(earlier.object->thumbnail);
+            }
+        }
         earlier = std::move(finding);
     } else if (keys_.size() < most_findings) {
         keys_.push_back(key);

@@ -21,8 +21,8 @@ public:
         return {call.method, stacks.capture(call, lock), frame()};
     }
 
-    /// A finding with the key of an earlier one takes its place, and adds to its count. False if
-    /// there is no room for it.
+    /// A finding with the key of an earlier one updates it and adds to its count, but the first calls and
+    /// thumbnail stay. False if there is no room for it.
     bool add(const std::string& key, report::Finding finding);
     /// Counts an earlier finding again. False if there was none.
     bool repeat(const std::string& key);

@@ -232,6 +232,7 @@ void Watcher::answered(Device& device, const Call& call, HRESULT result) {
     }
     Lock lock(mutex_);
     if (presented) {
+        device_notes(device).lost = false;
         recovery_.presented(device);
         state_audit_.presented(device, lock);
         refill_audit_.presented();
