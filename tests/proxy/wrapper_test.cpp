@@ -126,10 +126,18 @@ TEST_CASE("wrappers are collected, except those that the program can still get b
     ComPtr<IDirect3DStateBlock9> block;
     program->CreateStateBlock(D3DSBT_ALL, &block);
     program->SetTexture(1, nullptr);
+    const void* only_bound = bind_and_drop(2);
+    const Object* real_wrapper =
+        object_of(wrapper_of(program).state().values.objects[d3d9::slot::textures + 2]);
+    IUnknown* real = real_wrapper->real_object();
     for (int count = 0; count < 3000; ++count) {
         static_cast<void>(program.vertex_buffer(D3DPOOL_SYSTEMMEM));
     }
     CHECK(wrapper_of(program).registry().all().size() < 300);
+    REQUIRE(wrapper_of(program).registry().find(real) == real_wrapper);
+    ComPtr<IDirect3DBaseTexture9> fetched;
+    program->GetTexture(2, &fetched);
+    CHECK(fetched.Get() == only_bound);
     block->Apply();
     for (DWORD sampler = 0; sampler < 2; ++sampler) {
         ComPtr<IDirect3DBaseTexture9> bound;

@@ -6,7 +6,9 @@
 namespace losable::proxy {
 namespace {
 
-constexpr std::size_t most_holds = 64;
+/// Past the first, stacks through one line share a hold. Past the second, a line is forgotten.
+constexpr std::size_t most_distinct_holds = 48;
+constexpr std::size_t most_holds = 256;
 constexpr std::size_t most_pairings = 16;
 
 /// The one element that passes, or null.
@@ -84,6 +86,14 @@ Ledger::Hold& Ledger::hold_for(const Site& site) {
     for (Hold& hold : holds_) {
         if (hold.site.stack == site.stack && hold.site.method == site.method) {
             return hold;
+        }
+    }
+    if (holds_.size() >= most_distinct_holds) {
+        for (Hold& hold : holds_) {
+            if (same_line(*hold.site.stack, *site.stack)) {
+                hold.blurred = true;
+                return hold;
+            }
         }
     }
     if (holds_.size() == most_holds) {
@@ -182,7 +192,7 @@ std::vector<Ledger::Suspect> Ledger::suspects(std::uint64_t frame) const {
         total = 0;
         for (const Hold& hold : settled.holds_) {
             if (const std::uint64_t most = settled.most_held(hold, spare_balanced); most != 0) {
-                found.push_back({hold.site, most});
+                found.push_back({hold.site, most, !hold.blurred});
                 total += most;
             }
         }
@@ -194,7 +204,7 @@ std::vector<Ledger::Suspect> Ledger::suspects(std::uint64_t frame) const {
     std::vector<Suspect> certain;
     std::vector<Suspect> candidates;
     for (const Suspect& suspect : found) {
-        if (suspect.references > ended) {
+        if (suspect.certain && suspect.references > ended) {
             certain.push_back({suspect.site, suspect.references - ended, true});
         } else {
             candidates.push_back({suspect.site, std::min(suspect.references, outstanding_), false});

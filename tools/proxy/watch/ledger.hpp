@@ -42,6 +42,8 @@ private:
         /// Those of `open` from this frame, and from the last.
         std::uint32_t fresh = 0;
         std::uint32_t recent = 0;
+        /// It also stands for other stacks through the same line.
+        bool blurred = false;
         std::vector<Pairing> pairings{};
 
         Pairing& pairing_with(const void* release);
