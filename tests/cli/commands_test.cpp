@@ -14,10 +14,8 @@ TEST_CASE_FIXTURE(Sandbox, "watch names the holder though the program crashes, a
     CHECK(game_is_untouched());
     CHECK(saved().processes.at(0).exit_code == 0xC0000005);
     CHECK(contents_of(root / "r.html").find("fetch_and_forget") != std::string::npos);
-#if defined(_WIN64) || defined(_MSC_VER) // No dbghelp reads 32-bit DWARF.
     REQUIRE(watched.out.starts_with("subject.cpp:"));
     CHECK(watched.err.find(watched.out + "  subject.exe+0x") != std::string::npos);
-#endif
 
     fs::remove(game / "subject.exe");
     const Result shown = run("report r.json");
@@ -31,10 +29,12 @@ TEST_CASE_FIXTURE(Sandbox,
                   "report finds symbols for a copied DLL's report, but only in the binary that ran") {
     fs::copy_file(losable::report::from_utf8(DOCTOR_FOLDER "/d3d9.dll"), game / "d3d9.dll");
     fs::copy_file(game / "subject.exe", root / "launcher.exe");
+    losable::report::replace_file(game / "losable.ini", "[losable]\nreport = logs\\{process}.json\n");
     // The launcher drops losable.exe's settings, which leaves the DLL on its own.
     static_cast<void>(
         run("watch -- launcher.exe launch cmd /c \"set LOSABLE_SETTINGS=& game\\subject.exe leak\""));
-    fs::rename(game / "losable-report.json", root / "r.json");
+    REQUIRE_FALSE(fs::is_empty(game / "logs"));
+    fs::rename(fs::directory_iterator(game / "logs")->path(), root / "r.json");
     CHECK(run("report r.json").says("fetch_and_forget"));
 
     fs::create_directory(root / "kept");

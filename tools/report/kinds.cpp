@@ -18,7 +18,7 @@ std::span<const FindingText> rows_of(FindingKind) {
         {"never_reset", "Never recovered from a loss",
          "When Present answers D3DERR_DEVICELOST, poll TestCooperativeLevel. Once that answers "
          "D3DERR_DEVICENOTRESET, release the default pool, call Reset, and create it all again."},
-        {"crash", "Crashed after a loss",
+        {"crash", "Crashed",
          "While the device is lost any call may fail and leave its output null. Check each result, and "
          "use no pointer that was released for Reset."},
         {"hang", "Hung after a loss",

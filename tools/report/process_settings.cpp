@@ -41,6 +41,7 @@ ProcessSettings settings_for_process(const std::filesystem::path& dll_folder) {
         report.replace(at, placeholder.size(), fmt::format("{}-{}", GetTickCount64(), GetCurrentProcessId()));
     }
     settings.report = dll_folder / from_utf8(report);
+    std::filesystem::create_directories(settings.report.parent_path(), ignored);
     if (!settings.chain.empty()) {
         settings.chain = (dll_folder / settings.chain).make_preferred();
     }
