@@ -92,6 +92,18 @@ void Injector::stay_lost_for(std::uint64_t answers) {
     lost_answers_ = answers;
 }
 
+void Injector::trace(std::vector<const char*>* methods) {
+    const Lock lock(mutex_);
+    trace_ = methods;
+}
+
+void Injector::count(const Call& call) {
+    ++calls_;
+    if (trace_ != nullptr) {
+        trace_->push_back(call.method);
+    }
+}
+
 std::uint64_t Injector::calls() const {
     const Lock lock(mutex_);
     return strict_ ? calls_ : 0;
@@ -155,7 +167,7 @@ std::optional<HRESULT> Injector::answer_create_device(const Call& call) {
         return std::nullopt;
     }
     Lock lock(mutex_);
-    ++calls_;
+    count(call);
     if (ordered_loss() || plan_.loses_at(call, calls_, false)) {
         return inject(nullptr, call, D3DERR_DEVICELOST, lock);
     }
@@ -285,7 +297,7 @@ std::optional<HRESULT> Injector::answer_while_lost(Device& device, const Call& c
 
 std::optional<HRESULT> Injector::answer(Device& device, const Call& call) {
     Lock lock(mutex_);
-    ++calls_;
+    count(call);
     lose_if_due(device, call, lock);
     const bool pretending = Condition::of(device).code != D3D_OK;
     if (!strict_ && !pretending) {

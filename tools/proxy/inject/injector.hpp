@@ -43,6 +43,9 @@ public:
     /// a loss in progress too. 2 at first.
     void stay_lost_for(std::uint64_t answers);
 
+    /// Appends the method of each counted call to `methods`, until this is called with null.
+    void trace(std::vector<const char*>* methods);
+
     [[nodiscard]] std::uint64_t calls() const;
     /// Of textures, surfaces and buffers in the default pool, and of swap chains.
     [[nodiscard]] std::uint64_t creations() const;
@@ -64,6 +67,7 @@ private:
         std::uint64_t spared;
     };
 
+    void count(const Call& call);
     [[nodiscard]] std::optional<Loss> ordered_loss();
     void lose_if_due(Device& device, const Call& call, Lock& lock);
     void begin_loss(Device& device, const Call& call, Loss loss, Lock& lock);
@@ -80,6 +84,7 @@ private:
     Listener listener_;
 
     std::uint64_t calls_ = 0;
+    std::vector<const char*>* trace_ = nullptr;
     std::uint64_t creations_ = 0;
     std::uint64_t lost_answers_ = 2;
     /// New video memory is garbage once there has been a loss.
