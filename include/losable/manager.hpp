@@ -25,6 +25,20 @@ struct RecoveryOptions {
     std::function<Duration()> clock{};
 };
 
+/// The four calls of a library that keeps objects of its own on the device, such as ImGui's back end or a
+/// D3DX effect. They nest strictly: create, then on_reset and on_lost in turns, then destroy. Each runs on
+/// the device's thread, and may be left out.
+template <class Device>
+struct BasicLifecycle {
+    /// For the first device and each new one, which is borrowed. A failure must leave nothing behind.
+    Callback<Device*> create{};
+    /// After create, and after each reset. If it fails, on_lost follows.
+    Callback<> on_reset{};
+    Callback<> on_lost{};
+    /// When the device goes, or the handle.
+    Callback<> destroy{};
+};
+
 /// What resources enrol with: a Manager, a device or a guest. Move-only; a moved-from one may only be
 /// destroyed or assigned to. Destroy it on the device's thread. Resources that are still enrolled then
 /// are released and named, and their handles stay safe to use.
@@ -45,8 +59,8 @@ public:
         return Handle<T>(std::move(*handle));
     }
 
-    /// Enrols a third party's pair of functions, such as ImGui's or a D3DX effect's. Both run in every
-    /// recovery; neither runs now, or when the handle is destroyed. Any thread.
+    /// Enrols a pair of functions for objects that exist already, such as an engine's own. Both run in
+    /// every recovery; neither runs now, or when the handle is destroyed. Any thread.
     Result<ResourceHandle> hook(const Label& label, Callback<Recovery> on_lost, Callback<Recovery> on_reset);
 
     /// Makes every released resource now, as behind a loading screen. The device's thread.
@@ -68,10 +82,19 @@ protected:
 
     [[nodiscard]] core::Registry& registry() const { return *registry_; }
 
+    template <class Device>
+    Result<ResourceHandle> enrol_lifecycle(const Label& label, const BasicLifecycle<Device>& calls) {
+        const auto create = [typed = calls.create](void* device) {
+            return typed(static_cast<Device*>(device));
+        };
+        return enrol_untyped(label, {create, calls.on_reset, calls.on_lost, calls.destroy});
+    }
+
 private:
     friend struct core::Access;
 
     Result<ResourceHandle> enrol(std::unique_ptr<Resource> resource, const Label& label);
+    Result<ResourceHandle> enrol_untyped(const Label& label, BasicLifecycle<void> calls);
 
     std::shared_ptr<core::Registry> registry_;
 };

@@ -7,25 +7,54 @@
 namespace losable {
 namespace {
 
+void report_release(const Resource& resource, const Status& status) {
+    if (!status) {
+        const detail::Entry& entry = core::entry_of(resource);
+        const std::string cause =
+            core::concat("Releasing ", core::name_of(resource), ": ", status.error().cause());
+        entry.registry->log().report({status.error().code, cause, status.error().native}, entry.id);
+    }
+}
+
 class Hook : public Resource {
 public:
     Hook(Callback<Recovery> lost, Callback<Recovery> reset)
         : Resource({.kind = "hook", .borrowed = true}), lost_(std::move(lost)), reset_(std::move(reset)) {}
 
 private:
-    void on_lost(Recovery kind) override {
-        if (const Status status = lost_(kind); !status) {
-            const detail::Entry& entry = core::entry_of(*this);
-            const std::string cause =
-                core::concat("Releasing ", core::name_of(*this), ": ", status.error().cause());
-            entry.registry->log().report({status.error().code, cause, status.error().native}, entry.id);
-        }
-    }
-
+    void on_lost(Recovery kind) override { report_release(*this, lost_(kind)); }
     Status on_reset(Recovery kind) override { return reset_(kind); }
 
     Callback<Recovery> lost_;
     Callback<Recovery> reset_;
+};
+
+class Integration : public Resource {
+public:
+    explicit Integration(BasicLifecycle<void> calls)
+        : Resource({.kind = "integration"}), calls_(std::move(calls)) {}
+
+private:
+    void on_lost(Recovery kind) override {
+        if (std::exchange(is_reset_, false)) {
+            report_release(*this, calls_.on_lost());
+        }
+        if (kind == Recovery::new_device && std::exchange(is_created_, false)) {
+            report_release(*this, calls_.destroy());
+        }
+    }
+
+    Status on_reset(Recovery /*kind*/) override {
+        if (Status status = is_created_ ? Status() : calls_.create(native_device()); !status) {
+            return status;
+        }
+        is_created_ = is_reset_ = true;
+        return calls_.on_reset();
+    }
+
+    BasicLifecycle<void> calls_;
+    bool is_created_ = false;
+    bool is_reset_ = false;
 };
 
 core::Registry& registry_of(const Resource& resource) {
@@ -97,6 +126,10 @@ Result<ResourceHandle> Owner::enrol(std::unique_ptr<Resource> resource, const La
 Result<ResourceHandle> Owner::hook(const Label& label, Callback<Recovery> on_lost,
                                    Callback<Recovery> on_reset) {
     return core::make_as<ResourceHandle, Hook>(*this, label, std::move(on_lost), std::move(on_reset));
+}
+
+Result<ResourceHandle> Owner::enrol_untyped(const Label& label, BasicLifecycle<void> calls) {
+    return core::make_as<ResourceHandle, Integration>(*this, label, std::move(calls));
 }
 
 Status Owner::restore_all() {

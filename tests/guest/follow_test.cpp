@@ -40,6 +40,40 @@ TEST_CASE("A guest lets go of a device that is being replaced, and follows to th
     }
 }
 
+TEST_CASE("An integrated library's calls nest, through a failure, a deepening recovery and a detach") {
+    const Doctor doctor;
+    const support::Window window;
+    Host host(doctor, window.handle());
+    Guest guest;
+    std::string heard;
+    bool works = true;
+    const auto create = [&](IDirect3DDevice9* device) { heard += device == host.device.Get() ? "(" : "?"; };
+    const auto on_reset = [&] {
+        heard += "[";
+        return std::exchange(works, true);
+    };
+    const auto library = guest.integrate("library", {.create = create,
+                                                     .on_reset = on_reset,
+                                                     .on_lost = [&] { heard += "]"; },
+                                                     .destroy = [&] { heard += ")"; }});
+    CHECK(heard.empty());
+    host.frame(guest);
+    CHECK(heard == "([");
+
+    works = false;
+    CHECK(host.reset(guest) == D3D_OK);
+    CHECK(heard == "([][]");
+    host.frame(guest, [&](IDirect3DDevice9&) { CHECK(guest.restore_all()); });
+    CHECK(heard == "([][][");
+
+    doctor.injector().lose(Loss::removal);
+    CHECK(FAILED(host.reset(guest)));
+    CHECK(host.create(guest) == D3D_OK);
+    host.frame(guest);
+    CHECK(guest.detach());
+    CHECK(heard == "([][][])([])");
+}
+
 TEST_CASE("A guest follows a host that replaces its window too") {
     const Doctor doctor;
     std::optional<support::Window> first(std::in_place);

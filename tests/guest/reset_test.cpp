@@ -1,3 +1,4 @@
+#include "d3d9/zoo.hpp"
 #include "guest/host.hpp"
 
 namespace guest_test {
@@ -31,15 +32,45 @@ TEST_CASE("A guest lets go before the host's Reset, and comes back after it") {
     }
 }
 
+TEST_CASE("A guest has every kind and policy, through a loss, a new device and a detach") {
+    const Doctor doctor;
+    const support::Window window;
+    const support::Window side_window;
+    Host host(doctor, window.handle());
+    Guest guest(host.device.Get());
+    std::optional<test::Zoo> zoo;
+    on_another_thread([&] { zoo.emplace(guest); });
+    auto side = *SwapChain::create(guest, {.name = "side", .window = side_window.handle()});
+    const auto check_zoo = [&] {
+        CHECK(host.frame(guest, [&](IDirect3DDevice9& device) {
+            zoo->draw(device);
+            CHECK(device.SetRenderTarget(0, side.back_buffer()) == D3D_OK);
+            CHECK(side.present());
+        }));
+        CHECK(host.frame(guest, [&](IDirect3DDevice9&) { CHECK(zoo->faults() == ""); }));
+    };
+    check_zoo();
+
+    doctor.injector().stay_lost_for(0);
+    doctor.injector().lose();
+    CHECK(host.reset(guest) == D3D_OK);
+    check_zoo();
+    CHECK(host.create(guest) == D3D_OK);
+    check_zoo();
+    CHECK(guest.detach());
+    CHECK(host.references() == 1);
+    check_no_findings(doctor);
+}
+
 TEST_CASE("The host sees its Reset's own result, and nothing comes back after a failure") {
     const Doctor doctor;
     const support::Window window;
     const Host host(doctor, window.handle());
     Guest guest(host.device.Get());
     const Belongings mine(guest);
-    for (const HRESULT code : {D3DERR_DEVICELOST, D3DERR_DEVICENOTRESET, D3DERR_INVALIDCALL, D3DERR_OUTOFVIDEOMEMORY,
-                               D3DERR_DRIVERINTERNALERROR, D3DERR_DEVICEREMOVED, D3DERR_DEVICEHUNG,
-                               D3DERR_NOTAVAILABLE, E_OUTOFMEMORY, E_FAIL}) {
+    for (const HRESULT code : {D3DERR_DEVICELOST, D3DERR_DEVICENOTRESET, D3DERR_INVALIDCALL,
+                               D3DERR_OUTOFVIDEOMEMORY, D3DERR_DRIVERINTERNALERROR, D3DERR_DEVICEREMOVED,
+                               D3DERR_DEVICEHUNG, D3DERR_NOTAVAILABLE, E_OUTOFMEMORY, E_FAIL}) {
         CAPTURE(code);
         mine.check(host, guest);
         doctor.injector().fail(CallKind::reset, code);
@@ -59,7 +90,8 @@ TEST_CASE("A guest comes back when a refused Reset leaves the device in service"
     Guest guest(host.device.Get());
     const Belongings mine(guest);
     mine.check(host, guest);
-    CHECK(guest.reset([](auto...) { return D3DERR_INVALIDCALL; }, host.device.Get(), nullptr) == D3DERR_INVALIDCALL);
+    CHECK(guest.reset([](auto...) { return D3DERR_INVALIDCALL; }, host.device.Get(), nullptr) ==
+          D3DERR_INVALIDCALL);
     CHECK(mine.live() == 0);
     mine.check(host, guest);
 }

@@ -9,6 +9,8 @@ namespace losable::d3d9 {
 // So that `using namespace losable::d3d9;` is all that a program needs.
 using namespace vocabulary;
 
+using Lifecycle = BasicLifecycle<IDirect3DDevice9>;
+
 /// What Direct3D 9 resources are made on: a Device or a Guest.
 class Context : public DeviceBase {
 public:
@@ -18,6 +20,12 @@ public:
     [[nodiscard]] bool is_ex() const;
     /// Any thread.
     [[nodiscard]] Size back_buffer_size() const;
+
+    /// Starts a library such as ImGui or D3DX on the device, takes it through every recovery, and ends it
+    /// with the handle. Any thread; on another thread, or while the device is away, it starts later.
+    Result<ResourceHandle> integrate(const Label& label, const Lifecycle& calls) {
+        return enrol_lifecycle(label, calls);
+    }
 
 protected:
     using DeviceBase::DeviceBase;
