@@ -11,10 +11,20 @@ function(losable_library name)
     if(LOSABLE_STRICT AND NOT MSVC)
         target_compile_options(losable_${name} PRIVATE -fno-exceptions -fno-rtti)
     endif()
+    if(MSVC)
+        # Debug and release libraries do not mix, so both must fit in one installation.
+        set_target_properties(losable_${name} PROPERTIES DEBUG_POSTFIX d)
+        # A constexpr std::mutex crashes in a host that has loaded an older msvcp140.dll.
+        target_compile_definitions(losable_${name} PRIVATE _DISABLE_CONSTEXPR_MUTEX_CONSTRUCTOR)
+    endif()
     set_property(GLOBAL APPEND PROPERTY LOSABLE_LIBRARIES losable_${name})
 endfunction()
 
 add_subdirectory(core)
+if(MSVC)
+    target_sources(losable_core INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/losable/losable.natvis>"
+                                          "$<INSTALL_INTERFACE:include/losable/losable.natvis>")
+endif()
 if(WIN32)
     add_subdirectory(d3d9)
     add_subdirectory(c)

@@ -1,5 +1,5 @@
 ## test                       Run the core's tests natively and the Direct3D tests under Wine
-install_packages "${native_packages[@]}" "${windows_packages[@]}" "${wine_packages[@]}"
+install_packages git "${native_packages[@]}" "${windows_packages[@]}" "${wine_packages[@]}"
 
 run_tests() {
     say "Testing $1"
