@@ -18,29 +18,40 @@ void compare_guest_turns() {
                                     .behavior = D3DCREATE_HARDWARE_VERTEXPROCESSING | pure});
         IDirect3DDevice9& device = *host->get();
         Guest guest(&device);
+        auto finished = *Query::create(*host, "finished", D3DQUERYTYPE_EVENT);
+        const auto draw = [&](DWORD blend) {
+            constexpr float corners[] = {0, 0, 0, 1, 4, 0, 0, 1, 0, 4, 0, 1};
+            device.SetRenderState(D3DRS_ALPHABLENDENABLE, blend);
+            device.SetFVF(D3DFVF_XYZRHW);
+            device.DrawPrimitiveUP(D3DPT_TRIANGLELIST, 1, corners, 4 * sizeof(float));
+        };
+        // The runtime pays for a change of state at the next draw, so this times until the frame is done.
         const auto turns = [&](auto turn) -> Contender {
             return [&, turn] {
+                constexpr int count = 100;
                 const Frame frame = host->begin_frame();
-                device.SetRenderState(D3DRS_LIGHTING, FALSE);
-                return time_of([&] {
-                           for (int count = 0; count < 20; ++count) {
-                               turn();
-                           }
-                       }) /
-                       20;
+                const Seconds time = time_of([&] {
+                    for (int index = 0; index < count; ++index) {
+                        draw(FALSE);
+                        turn();
+                    }
+                    finished.end();
+                    while (finished.poll() == QueryState::pending) {
+                    }
+                });
+                return time / count;
             };
         };
         const auto as_guest = [&] {
             const Drawing drawing = guest.draw(&device);
-            drawing ? (void)drawing->SetRenderState(D3DRS_ALPHABLENDENABLE, TRUE)
-                    : fail("the guest did not draw");
+            drawing ? draw(TRUE) : fail("the guest did not draw");
         };
         const auto with_block = [&] {
             ComPtr<IDirect3DStateBlock9> block;
             if (FAILED(device.CreateStateBlock(D3DSBT_ALL, &block))) {
                 fail("there is no state block");
             }
-            device.SetRenderState(D3DRS_ALPHABLENDENABLE, TRUE);
+            draw(TRUE);
             block->Apply();
         };
         const auto times = medians({turns(as_guest), turns(with_block)}, 31);

@@ -4,8 +4,7 @@ namespace guest_test {
 
 TEST_CASE("After a detach no reference of the guest's remains") {
     const Doctor doctor;
-    const support::Window window;
-    Host host(doctor, window.handle());
+    Host host(doctor, shared_window());
     Guest guest(host.device.Get());
     Belongings mine(guest);
     DWORD released_on = 0;
@@ -47,8 +46,9 @@ TEST_CASE("After a detach no reference of the guest's remains") {
     CHECK(host.references() == 1);
     CHECK(mine.texture.info().state == ResourceState::orphaned);
     CHECK_FALSE(Texture::create(guest, {.size = {1, 1}}));
-    CHECK(std::ranges::none_of(guest.diagnostics(),
-                               [](const Diagnostic& seen) { return seen.error.code == Code::outlived_device; }));
+    CHECK(std::ranges::none_of(guest.diagnostics(), [](const Diagnostic& seen) {
+        return seen.error.code == Code::outlived_device;
+    }));
     host.device.Reset();
     CHECK(doctor.alive().empty());
     check_no_findings(doctor);
@@ -57,13 +57,12 @@ TEST_CASE("After a detach no reference of the guest's remains") {
 TEST_CASE("A detach needs no host when the device is multithreaded, or its window is gone") {
     for (const DWORD flags : {0L, D3DCREATE_MULTITHREADED}) {
         const Doctor doctor;
-        std::optional<support::Window> window(std::in_place);
-        const Host host(doctor, window->handle(), false, flags);
+        const Host host(doctor, hidden_window(), false, flags);
         Guest guest;
         const Belongings mine(guest);
         mine.check(host, guest);
         if (flags == 0) {
-            window.reset();
+            DestroyWindow(host.window);
         }
         on_another_thread([&] { CHECK(guest.detach(std::chrono::milliseconds(1))); });
         CHECK(host.references() == 1);
@@ -72,8 +71,7 @@ TEST_CASE("A detach needs no host when the device is multithreaded, or its windo
 
 TEST_CASE("Destroying a guest detaches it, even inside its own drawing") {
     const Doctor doctor;
-    const support::Window window;
-    const Host host(doctor, window.handle());
+    const Host host(doctor, shared_window());
     std::optional<Guest> guest(std::in_place);
     const Belongings mine(*guest);
     mine.check(host, *guest);

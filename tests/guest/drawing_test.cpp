@@ -41,7 +41,8 @@ void check_same_state(const DeviceState& before, const DeviceState& after) {
 void meddle(IDirect3DDevice9& device, UINT seed) {
     for (const DWORD index : {0UL, 1UL}) {
         ComPtr<IDirect3DSurface9> target;
-        device.CreateRenderTarget(16 * seed, 16, D3DFMT_A8R8G8B8, D3DMULTISAMPLE_NONE, 0, FALSE, &target, nullptr);
+        device.CreateRenderTarget(16 * seed, 16, D3DFMT_A8R8G8B8, D3DMULTISAMPLE_NONE, 0, FALSE, &target,
+                                  nullptr);
         device.SetRenderTarget(index, target.Get());
     }
     ComPtr<IDirect3DTexture9> texture;
@@ -71,8 +72,7 @@ void meddle(IDirect3DDevice9& device, UINT seed) {
 TEST_CASE("A drawing that fails half way leaves the host's state, targets and scene as they were") {
     for (const DWORD flags : {0L, D3DCREATE_PUREDEVICE}) {
         const Doctor doctor;
-        const support::Window window;
-        const Host host(doctor, window.handle(), false, flags);
+        const Host host(doctor, shared_window(), false, flags);
         IDirect3DDevice9& device = *host.device.Get();
         Guest guest(&device);
         const Belongings mine(guest); // Its target is drawn in the first turn.
@@ -107,8 +107,7 @@ TEST_CASE("A drawing that fails half way leaves the host's state, targets and sc
 
 TEST_CASE("A guest can draw on the host's own target") {
     const Doctor doctor;
-    const support::Window window;
-    const Host host(doctor, window.handle());
+    const Host host(doctor, shared_window());
     Guest guest;
     meddle(*host.device.Get(), 1);
     const auto before = state_of(*host.device.Get());
@@ -121,8 +120,7 @@ TEST_CASE("A guest can draw on the host's own target") {
 
 TEST_CASE("A guest that cannot save the host's state does not draw") {
     const Doctor doctor;
-    const support::Window window;
-    const Host host(doctor, window.handle(), false, D3DCREATE_PUREDEVICE);
+    const Host host(doctor, shared_window(), false, D3DCREATE_PUREDEVICE);
     Guest guest;
     doctor.injector().fail(CallKind::create, E_OUTOFMEMORY);
     CHECK_FALSE(host.frame(guest));
@@ -133,8 +131,7 @@ TEST_CASE("A guest that cannot save the host's state does not draw") {
 
 TEST_CASE("Outside its hooks a guest makes no Direct3D call") {
     const Doctor doctor;
-    const support::Window window;
-    const Host host(doctor, window.handle());
+    const Host host(doctor, shared_window());
     const std::uint64_t at_first = doctor.injector().calls();
     Guest guest(host.device.Get());
     Belongings mine(guest);

@@ -18,8 +18,7 @@ TEST_CASE("A guest lets go of a device that is being replaced, and follows to th
     for (const bool ex : {false, true}) {
         CAPTURE(ex);
         const Doctor doctor;
-        const support::Window window;
-        Host host(doctor, window.handle(), ex);
+        Host host(doctor, shared_window(), ex);
         Guest guest(host.device.Get());
         const Belongings mine(guest);
         mine.check(host, guest);
@@ -42,8 +41,7 @@ TEST_CASE("A guest lets go of a device that is being replaced, and follows to th
 
 TEST_CASE("An integrated library's calls nest, through a failure, a deepening recovery and a detach") {
     const Doctor doctor;
-    const support::Window window;
-    Host host(doctor, window.handle());
+    Host host(doctor, shared_window());
     Guest guest;
     std::string heard;
     bool works = true;
@@ -76,27 +74,24 @@ TEST_CASE("An integrated library's calls nest, through a failure, a deepening re
 
 TEST_CASE("A guest follows a host that replaces its window too") {
     const Doctor doctor;
-    std::optional<support::Window> first(std::in_place);
-    const support::Window second;
-    Host host(doctor, first->handle());
+    Host host(doctor, hidden_window());
     Guest guest(host.device.Get());
     const Belongings mine(guest);
     mine.check(host, guest);
-    first.reset();
-    host.window = second.handle();
+    DestroyWindow(host.window);
+    host.window = shared_window();
     REQUIRE(host.create(guest) == D3D_OK);
     mine.check(host, guest);
 }
 
 TEST_CASE("A guest follows without a CreateDevice hook, once its device has fallen silent") {
     const Doctor doctor;
-    const support::Window window;
-    const Host old(doctor, window.handle());
+    const Host old(doctor, shared_window());
     Guest guest(old.device.Get(), hurried());
     const Belongings mine(guest);
     mine.check(old, guest);
 
-    const Host fresh(doctor, window.handle());
+    const Host fresh(doctor, shared_window());
     for (int frame = 0; frame < 10; ++frame) {
         CHECK_FALSE(draws_within(2, fresh, guest));
         CHECK(old.frame(guest));
@@ -108,10 +103,8 @@ TEST_CASE("A guest follows without a CreateDevice hook, once its device has fall
 
 TEST_CASE("A host's other devices are left alone") {
     const Doctor doctor;
-    const support::Window window;
-    const support::Window other_window;
-    const Host host(doctor, window.handle());
-    Host other(doctor, other_window.handle());
+    const Host host(doctor, shared_window());
+    Host other(doctor, shared_window<1>());
     Guest guest(host.device.Get(), hurried());
     const Belongings mine(guest);
     CHECK_FALSE(draws_within(20, other, guest));
@@ -127,12 +120,11 @@ TEST_CASE("A host's other devices are left alone") {
 
 TEST_CASE("A second device on the same window does not take the guest away") {
     const Doctor doctor;
-    const support::Window window;
-    const Host host(doctor, window.handle());
+    const Host host(doctor, shared_window());
     Guest guest;
     const Belongings mine(guest);
     mine.check(host, guest);
-    Host second(doctor, window.handle());
+    Host second(doctor, shared_window());
     REQUIRE(second.create(guest) == D3D_OK);
     CHECK_FALSE(second.frame(guest));
     mine.check(host, guest);
@@ -140,15 +132,14 @@ TEST_CASE("A second device on the same window does not take the guest away") {
 
 TEST_CASE("A device made on another thread while the host draws on costs the guest nothing") {
     const Doctor doctor;
-    const support::Window window;
-    Host host(doctor, window.handle());
+    Host host(doctor, shared_window());
     Guest guest;
     const Belongings mine(guest);
     mine.check(host, guest);
     IDirect3DDevice9* none = nullptr;
     const auto create = [&] {
         CHECK(guest.create_device([](auto...) { return E_FAIL; }, host.direct3d.Get(), 0, D3DDEVTYPE_HAL,
-                                  window.handle(), 0, &host.parameters, &none) == E_FAIL);
+                                  shared_window(), 0, &host.parameters, &none) == E_FAIL);
     };
     beside(create, [&] { (void)guest.draw(host.device.Get()); });
     CHECK(mine.live() == 3);

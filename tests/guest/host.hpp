@@ -19,7 +19,18 @@ using losable::proxy::CallKind;
 using losable::proxy::Doctor;
 using losable::proxy::Loss;
 
-/// Wine takes a second to make each IDirect3D9, so all tests share these two.
+/// Without a window manager Wine takes two seconds to destroy a visible window, so these never are.
+template <int which = 0>
+HWND shared_window() {
+    static const auto* const window = new support::Window();
+    return window->handle();
+}
+
+inline HWND hidden_window() {
+    return CreateWindowW(L"static", L"", WS_POPUP, 0, 0, 64, 64, nullptr, nullptr, nullptr, nullptr);
+}
+
+/// An IDirect3D9 is slow to make, so all tests share these two.
 inline ComPtr<IDirect3D9> wrap_shared_direct3d(const Doctor& doctor, bool ex) {
     static IDirect3D9* const plain = Direct3DCreate9(D3D_SDK_VERSION);
     static IDirect3D9Ex* extended = nullptr;
@@ -53,14 +64,15 @@ struct Host {
         device.Reset();
         D3DPRESENT_PARAMETERS asked = parameters;
         if (!is_ex) {
-            return guest.create_device([](IDirect3D9* self, auto... rest) { return self->CreateDevice(rest...); },
-                                       direct3d.Get(), 0, D3DDEVTYPE_HAL, window, behavior, &asked,
-                                       device.GetAddressOf());
+            return guest.create_device(
+                [](IDirect3D9* self, auto... rest) { return self->CreateDevice(rest...); }, direct3d.Get(), 0,
+                D3DDEVTYPE_HAL, window, behavior, &asked, device.GetAddressOf());
         }
         IDirect3DDevice9Ex* made = nullptr;
         const HRESULT result = guest.create_device_ex(
             [](IDirect3D9Ex* self, auto... rest) { return self->CreateDeviceEx(rest...); },
-            static_cast<IDirect3D9Ex*>(direct3d.Get()), 0, D3DDEVTYPE_HAL, window, behavior, &asked, nullptr, &made);
+            static_cast<IDirect3D9Ex*>(direct3d.Get()), 0, D3DDEVTYPE_HAL, window, behavior, &asked, nullptr,
+            &made);
         device.Attach(made);
         return result;
     }
@@ -127,7 +139,9 @@ struct Belongings {
     }
 
     [[nodiscard]] int live() const {
-        const auto count = [](const ResourceHandle& handle) { return handle.info().state == ResourceState::live ? 1 : 0; };
+        const auto count = [](const ResourceHandle& handle) {
+            return handle.info().state == ResourceState::live ? 1 : 0;
+        };
         return count(buffer) + count(texture) + count(target);
     }
 

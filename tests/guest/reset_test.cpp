@@ -7,8 +7,7 @@ TEST_CASE("A guest lets go before the host's Reset, and comes back after it") {
     for (const bool ex : {false, true}) {
         CAPTURE(ex);
         const Doctor doctor;
-        const support::Window window;
-        Host host(doctor, window.handle(), ex);
+        Host host(doctor, shared_window(), ex);
         Guest guest(host.device.Get());
         const Belongings mine(guest);
         mine.check(host, guest);
@@ -34,13 +33,11 @@ TEST_CASE("A guest lets go before the host's Reset, and comes back after it") {
 
 TEST_CASE("A guest has every kind and policy, through a loss, a new device and a detach") {
     const Doctor doctor;
-    const support::Window window;
-    const support::Window side_window;
-    Host host(doctor, window.handle());
+    Host host(doctor, shared_window());
     Guest guest(host.device.Get());
     std::optional<test::Zoo> zoo;
     on_another_thread([&] { zoo.emplace(guest); });
-    auto side = *SwapChain::create(guest, {.name = "side", .window = side_window.handle()});
+    auto side = *SwapChain::create(guest, {.name = "side", .window = shared_window<1>()});
     const auto check_zoo = [&] {
         CHECK(host.frame(guest, [&](IDirect3DDevice9& device) {
             zoo->draw(device);
@@ -64,8 +61,7 @@ TEST_CASE("A guest has every kind and policy, through a loss, a new device and a
 
 TEST_CASE("The host sees its Reset's own result, and nothing comes back after a failure") {
     const Doctor doctor;
-    const support::Window window;
-    const Host host(doctor, window.handle());
+    const Host host(doctor, shared_window());
     Guest guest(host.device.Get());
     const Belongings mine(guest);
     for (const HRESULT code : {D3DERR_DEVICELOST, D3DERR_DEVICENOTRESET, D3DERR_INVALIDCALL,
@@ -85,8 +81,7 @@ TEST_CASE("The host sees its Reset's own result, and nothing comes back after a 
 
 TEST_CASE("A guest comes back when a refused Reset leaves the device in service") {
     const Doctor doctor;
-    const support::Window window;
-    const Host host(doctor, window.handle());
+    const Host host(doctor, shared_window());
     Guest guest(host.device.Get());
     const Belongings mine(guest);
     mine.check(host, guest);
@@ -98,8 +93,7 @@ TEST_CASE("A guest comes back when a refused Reset leaves the device in service"
 
 TEST_CASE("A guest that arrives after a failed Reset makes no illegal call") {
     const Doctor doctor;
-    const support::Window window;
-    const Host host(doctor, window.handle());
+    const Host host(doctor, shared_window());
     Guest earlier;
     doctor.injector().fail(CallKind::reset, D3DERR_INVALIDCALL);
     REQUIRE(host.reset(earlier) == D3DERR_INVALIDCALL);
@@ -117,8 +111,7 @@ TEST_CASE("A guest that arrives after a failed Reset makes no illegal call") {
 
 TEST_CASE("A hook inside a hook only calls the original") {
     const Doctor doctor;
-    const support::Window window;
-    Host host(doctor, window.handle());
+    Host host(doctor, shared_window());
     Guest guest(host.device.Get());
     const Belongings mine(guest);
     mine.check(host, guest);
@@ -135,8 +128,7 @@ TEST_CASE("A hook inside a hook only calls the original") {
 
 TEST_CASE("A host may draw on one thread and reset on another") {
     const Doctor doctor;
-    const support::Window window;
-    const Host host(doctor, window.handle(), false, D3DCREATE_MULTITHREADED);
+    const Host host(doctor, shared_window(), false, D3DCREATE_MULTITHREADED);
     Guest guest(host.device.Get());
     const Belongings mine(guest);
     for (int round = 0; round < 3; ++round) {
@@ -149,8 +141,7 @@ TEST_CASE("A host may draw on one thread and reset on another") {
 
 TEST_CASE("A guest survives a loss at any call of its own") {
     const Doctor doctor;
-    const support::Window window;
-    const Host host(doctor, window.handle());
+    const Host host(doctor, shared_window());
     Guest guest(host.device.Get());
     const Belongings mine(guest);
     doctor.injector().stay_lost_for(0);
