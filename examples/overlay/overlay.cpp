@@ -23,7 +23,10 @@ VertexBuffer corners;
 void draw_quad(IDirect3DDevice9& device, const Texture& texture, float start, float end) {
     start -= 0.5F;
     end -= 0.5F;
-    const Quad quad{{{start, start, 0, 1, 0, 0}, {end, start, 0, 1, 1, 0}, {start, end, 0, 1, 0, 1}, {end, end, 0, 1, 1, 1}}};
+    const Quad quad{{{start, start, 0, 1, 0, 0},
+                     {end, start, 0, 1, 1, 0},
+                     {start, end, 0, 1, 0, 1},
+                     {end, end, 0, 1, 1, 1}}};
     if (corners.update(0, quad, WriteMode::discard)) {
         device.SetTexture(0, texture.get());
         device.SetStreamSource(0, corners.get(), 0, sizeof(Corner));
@@ -42,8 +45,8 @@ bool make_resources() {
     constexpr std::array<D3DCOLOR, 4> pixels{0xFF00C000, 0xFF0000C0, 0xFF0000C0, 0xFF00C000};
     auto made_checks = Texture::create(guest, {.name = "checks", .size = {2, 2}}, pixels);
     auto made_corners = VertexBuffer::create(guest, {.name = "corners", .bytes = sizeof(Quad)}, Transient{});
-    auto made_panel = Texture::create(guest, {.name = "panel", .size = {64, 64}, .usage = D3DUSAGE_RENDERTARGET},
-                                      Redraw{draw_panel});
+    auto made_panel = Texture::create(
+        guest, {.name = "panel", .size = {64, 64}, .usage = D3DUSAGE_RENDERTARGET}, Redraw{draw_panel});
     if (!made_checks || !made_corners || !made_panel) {
         return false;
     }
@@ -71,8 +74,8 @@ HRESULT WINAPI on_reset(IDirect3DDevice9* device, D3DPRESENT_PARAMETERS* paramet
 
 HRESULT WINAPI on_create_device(IDirect3D9* direct3d, UINT adapter, D3DDEVTYPE type, HWND window, DWORD flags,
                                 D3DPRESENT_PARAMETERS* parameters, IDirect3DDevice9** device) {
-    const HRESULT result =
-        guest.create_device(create_device.original, direct3d, adapter, type, window, flags, parameters, device);
+    const HRESULT result = guest.create_device(create_device.original, direct3d, adapter, type, window, flags,
+                                               parameters, device);
     if (SUCCEEDED(result)) {
         reset.apply(*device, 16, on_reset);
         end_scene.apply(*device, 42, on_end_scene);

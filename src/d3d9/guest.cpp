@@ -46,7 +46,8 @@ public:
     }
 
     [[nodiscard]] bool begin_drawing(IDirect3DDevice9& device, DrawOn target) {
-        if (registry_->on_device_thread() || registry_->closed() || !is_ours(device) || !visits_.begin_drawing()) {
+        if (registry_->on_device_thread() || registry_->closed() || !is_ours(device) ||
+            !visits_.begin_drawing()) {
             return false;
         }
         if (make_ready(device) && borrow(target)) {
@@ -89,7 +90,8 @@ public:
                    Guest::HostCall call, IDirect3DDevice9* const& made) {
         if (registry_->on_device_thread() || registry_->closed() || parameters == nullptr ||
             type == D3DDEVTYPE_NULLREF ||
-            !succession_.may_be_replaced_by(device_window(*parameters, focus_window), !parameters->Windowed)) {
+            !succession_.may_be_replaced_by(device_window(*parameters, focus_window),
+                                            !parameters->Windowed)) {
             return call();
         }
         // Other overlays make throw-away devices on their own threads while the host draws on.
@@ -166,9 +168,9 @@ private:
     void resume_if_working() {
         const Runtime& runtime = backend_.runtime;
         let_go(backend_.cheapest_reset());
-        if (runtime.is_ex() ? !backend_.is_gone()
-                            : may_ask_status(runtime.creation()) &&
-                                  backend_.device().TestCooperativeLevel() == D3D_OK) {
+        if (runtime.is_ex()
+                ? !backend_.is_gone()
+                : may_ask_status(runtime.creation()) && backend_.device().TestCooperativeLevel() == D3D_OK) {
             (void)backend_.after_own_reset(D3D_OK, nullptr);
         }
     }
@@ -233,7 +235,8 @@ void Drawing::end() noexcept {
 }
 
 Guest::Guest(IDirect3DDevice9* device, RecoveryOptions options)
-    : Context(Backend::make_registry(std::move(options))), stay_(std::make_shared<Stay>(registry(), device)) {}
+    : Context(Backend::make_registry(std::move(options))), stay_(std::make_shared<Stay>(registry(), device)) {
+}
 
 Guest::~Guest() {
     if (stay_ != nullptr && process_is_ending()) {

@@ -13,7 +13,8 @@ public:
     /// Waits for another thread's visit to end. False inside a visit, and once the guest has detached,
     /// which this call does if that was asked for.
     [[nodiscard]] bool begin();
-    /// For drawing. It never waits: the other thread may be in a Reset that needs this one to answer a message.
+    /// For drawing. It never waits: the other thread may be in a Reset that needs this one to answer a
+    /// message.
     [[nodiscard]] bool begin_drawing();
     void end();
 
