@@ -1,5 +1,5 @@
 losable_require(fmt json)
-losable_executable(losable_bench harness.cpp)
+losable_executable(losable_bench designs.cpp harness.cpp manager.cpp overhead.cpp recovery.cpp workload.cpp)
 losable_use_internals(losable_bench)
 target_link_libraries(losable_bench PRIVATE losable::d3d9 losable_window deps::fmt deps::json d3d9)
 target_sources(losable_bench PRIVATE watch.cpp)

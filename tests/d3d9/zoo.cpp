@@ -192,17 +192,22 @@ void add(Specimens& zoo, const std::string& kind, const Layout& layout, const Ma
     zoo.push_back({name, draw, is_whole});
 }
 
-void add_stored_kinds(Specimens& zoo, Context& device, bool pools) {
-    const auto filled = [&](const std::string& kind, const Layout& layout, const Maker& make) {
-        for (const Filling filling :
-             {Filling::data, Filling::written, Filling::reloaded, Filling::transient}) {
-            add(zoo, kind, layout, make, filling);
+void add_stored_kinds(Specimens& zoo, Context& device, bool pools, bool lean) {
+    const auto add_each = [&](const std::string& kind, const Layout& layout, const Maker& make,
+                              std::size_t count) {
+        // In a lean zoo the kinds take turns at the policies; targets begin at their own two.
+        const std::size_t turn = (zoo.size() + (count > 4 ? 5 : 0)) % count;
+        for (std::size_t filling = 0; filling < count; ++filling) {
+            if (!lean || filling == turn) {
+                add(zoo, kind, layout, make, static_cast<Filling>(filling));
+            }
         }
     };
-    const auto target = [&](const std::string& kind, const Layout& layout, const Maker& make) {
-        filled(kind, layout, make);
-        add(zoo, kind, layout, make, Filling::redrawn);
-        add(zoo, kind, layout, make, Filling::saved);
+    const auto filled = [&](const char* kind, const Layout& layout, const Maker& make) {
+        add_each(kind, layout, make, 4);
+    };
+    const auto target = [&](const char* kind, const Layout& layout, const Maker& make) {
+        add_each(kind, layout, make, 6);
     };
     const auto image = [](std::uint32_t levels, std::uint32_t layers = 1, std::uint32_t depth = 1) {
         return Layout{
@@ -354,8 +359,8 @@ void add_pipeline(Specimens& zoo, Context& device) {
 
 } // namespace
 
-Zoo::Zoo(Context& device, bool pools) {
-    add_stored_kinds(specimens_, device, pools);
+Zoo::Zoo(Context& device, bool pools, bool lean) {
+    add_stored_kinds(specimens_, device, pools, lean);
     add_loaded(specimens_, device);
     add_depth(specimens_, device);
     add_pipeline(specimens_, device);

@@ -15,7 +15,8 @@ class Zoo {
 public:
     /// It may be made on any thread and while the device is away. A creation that runs out of memory is
     /// tried again. With `pools`, it has managed (on a plain device) and system-memory resources too.
-    explicit Zoo(losable::d3d9::Context& device, bool pools = true);
+    /// A `lean` one has every kind and every policy, but not every pair of them.
+    explicit Zoo(losable::d3d9::Context& device, bool pools = true, bool lean = false);
 
     /// What a frame does: refills whatever was cleared, and draws with everything. Inside a scene.
     void draw(IDirect3DDevice9& device);

@@ -1,0 +1,149 @@
+// Threads, many real losses, and a 32-bit program's address space.
+#include "core/content_store.hpp"
+#include "d3d9/read_back.hpp"
+#include "d3d9/rig.hpp"
+#include "d3d9/zoo.hpp"
+#include "support/history.hpp"
+#include "support/thorough.hpp"
+
+using namespace test;
+
+namespace {
+
+constexpr std::size_t mebibyte = std::size_t{1} << 20;
+
+struct RealWorld {
+    using Image = Texture;
+
+    Image create(Bytes data) { return *Texture::create(device, {.size = {16, 8}, .levels = 2}, data); }
+    bool frame() { return static_cast<bool>(device.begin_frame()); }
+
+    static std::vector<std::byte> read(const Image& image) {
+        const std::vector<std::uint32_t> texels = sample_texture(*image.get(), image.layout());
+        const auto bytes = std::as_bytes(std::span(texels));
+        return {bytes.begin(), bytes.end()};
+    }
+
+    void disturb(std::uint32_t choice) {
+        if (choice % 2 == 0) {
+            rig.window.resize({200 + choice % 100, 150});
+        } else {
+            device.simulate_loss(choice % 20 == 1 ? Cause::removed : Cause::lost);
+        }
+    }
+
+    Rig rig;
+    Device& device = rig.device;
+};
+
+/// What this program, and Direct3D's own part in Wine, have allocated. The host's GL driver is left out.
+std::size_t heap_bytes() {
+    std::size_t bytes = 0;
+    HeapLock(GetProcessHeap());
+    for (PROCESS_HEAP_ENTRY entry{}; HeapWalk(GetProcessHeap(), &entry);) {
+        bytes += (entry.wFlags & PROCESS_HEAP_ENTRY_BUSY) != 0 ? entry.cbData : 0;
+    }
+    HeapUnlock(GetProcessHeap());
+    return bytes;
+}
+
+/// Wine's GetProcessHandleCount always says 0, so this tries each value.
+std::size_t open_handles() {
+    std::size_t count = GetGuiResources(GetCurrentProcess(), GR_GDIOBJECTS);
+    for (std::uintptr_t value = 4; value < 0x4000; value += 4) {
+        DWORD flags = 0;
+        count += GetHandleInformation(reinterpret_cast<HANDLE>(value), &flags) ? 1 : 0;
+    }
+    return count;
+}
+
+std::size_t address_space_in_use() {
+    std::size_t bytes = 0;
+    MEMORY_BASIC_INFORMATION range{};
+    for (const char* at = nullptr; VirtualQuery(at, &range, sizeof range) != 0; at += range.RegionSize) {
+        bytes += range.State != MEM_FREE ? range.RegionSize : 0;
+    }
+    return bytes;
+}
+
+} // namespace
+
+TEST_CASE("random histories on a real multithreaded device end as the model says") {
+    for (const Api api : {Api::plain, Api::ex}) {
+        RealWorld world{Rig({.api = api, .behavior = D3DCREATE_MULTITHREADED})};
+        for (std::uint32_t seed = 1; seed <= (thorough() ? 20U : 1U); ++seed) {
+            CAPTURE(seed);
+            run_history(world, {.width = 16, .height = 8, .levels = 2, .block = {1, 1, 4}}, seed, 200);
+        }
+        CHECK(world.rig.complaints() == "");
+        CHECK(world.rig.reports.size() > 1);
+    }
+}
+
+TEST_CASE("soak: memory and handles stay flat over real losses") {
+    Rig rig(Api::plain, {.full_screen = true});
+    Zoo zoo(rig.device, true, true);
+    const auto soak = [&](int losses) {
+        for (int loss = 0; loss < losses; ++loss) {
+            rig.lose_for_real();
+            REQUIRE(rig.frame([&](IDirect3DDevice9& raw) { zoo.draw(raw); }));
+            rig.diagnostics.clear();
+            rig.reports.clear();
+        }
+        REQUIRE(rig.frame([&](IDirect3DDevice9&) { CHECK(zoo.faults() == ""); }));
+        return std::pair(heap_bytes(), open_handles());
+    };
+    // Warm once the staging textures and the list of diagnostics have reached their limits.
+    const int warm_up = thorough() ? 260 : 3;
+    const int losses = thorough() ? 740 : 5;
+    const auto [bytes, handles] = soak(warm_up);
+    const auto [later_bytes, later_handles] = soak(losses);
+    MESSAGE("after ", warm_up, " and ", warm_up + losses, " losses: ", bytes, " and ", later_bytes,
+            " bytes, ", handles, " and ", later_handles, " handles");
+    CHECK(later_handles <= handles);
+    CHECK(later_bytes < bytes + 64 * 1024);
+}
+
+TEST_CASE("512 MiB of kept textures add under 64 MiB to a 32-bit address space" *
+          doctest::skip(sizeof(void*) != 4)) {
+    Rig rig(Api::plain);
+    constexpr std::uint32_t count = 512;
+    std::vector<std::uint32_t> pixels(mebibyte / 4);
+    const std::size_t start = address_space_in_use();
+    std::vector<ComPtr<IDirect3DTexture9>> raw(count);
+    for (auto& texture : raw) {
+        REQUIRE(SUCCEEDED(rig.device.get()->CreateTexture(512, 512, 1, 0, D3DFMT_A8R8G8B8, D3DPOOL_DEFAULT,
+                                                          &texture, nullptr)));
+    }
+    const std::size_t with_raw = address_space_in_use();
+    raw.clear();
+
+    std::vector<Texture> kept;
+    for (std::uint32_t index = 0; index < count; ++index) {
+        pixels[0] = index;
+        kept.push_back(must(Texture::create(rig.device, {.size = {512, 512}}, pixels)));
+    }
+    rig.recover_from(Cause::lost);
+    must(rig.device.restore_all());
+    const std::size_t with_kept = address_space_in_use();
+    MESSAGE("raw: +", (with_raw - start) / mebibyte, " MiB; kept: +", (with_kept - start) / mebibyte, " MiB");
+    CHECK(with_kept < with_raw + 64 * mebibyte);
+    CHECK(sample_texture(*kept[300].get(), kept[300].layout()).at(0) == 300);
+}
+
+TEST_CASE("the store holds 3 GiB in a 32-bit process" * doctest::skip(sizeof(void*) != 4)) {
+    losable::core::ContentStore store;
+    std::vector<losable::core::ContentStore::Block> blocks;
+    constexpr std::size_t size = mebibyte / 4;
+    for (std::size_t index = 0; index < std::size_t{3} * 1024 * 4; ++index) {
+        const auto view = blocks.emplace_back(store.allocate(size, false)).view();
+        REQUIRE(view.data() != nullptr);
+        std::memcpy(view.data() + size - sizeof index, &index, sizeof index);
+    }
+    std::size_t wrong = 0;
+    for (std::size_t index = 0; index < blocks.size(); ++index) {
+        wrong +=
+            std::memcmp(blocks[index].view().data() + size - sizeof index, &index, sizeof index) != 0 ? 1 : 0;
+    }
+    CHECK(wrong == 0);
+}
