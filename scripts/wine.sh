@@ -21,13 +21,20 @@ start_xvfb() {
 start_wine() {
     # Without winedbg a crash ends the program instead of waiting for a debugger.
     export WINEDLLOVERRIDES="mscoree,mshtml,winedbg.exe,winemenubuilder.exe="
-    export WINEPREFIX=$root/build/wine WINEDEBUG=${WINEDEBUG:--all}
+    export WINEPREFIX=${LOSABLE_PREFIX:-$root/build/wine} WINEDEBUG=${WINEDEBUG:--all}
     trap stop_wine EXIT
     [[ ${1:-} == --visible && -n ${DISPLAY:-} ]] || start_xvfb
     mkdir -p "$WINEPREFIX"
     wineserver -p 2>/dev/null || true
-    [[ -f $WINEPREFIX/.ready ]] || say "Making a Wine prefix in build/wine"
+    [[ -f $WINEPREFIX/.ready ]] || say "Making a Wine prefix in ${WINEPREFIX#"$root"/}"
     # Wine's services start here, so that they hold no later program's output open.
     wine wineboot >/dev/null 2>&1 || fail "Wine did not start. Run 'WINEPREFIX=build/wine wineboot' to see why."
     touch "$WINEPREFIX/.ready"
+}
+
+# Makes DXVK this prefix's own Direct3D 9, with focus loss that loses the device as on Windows.
+use_dxvk() {
+    cp --remove-destination "$(dpkg -L dxvk-wine64 | grep '/d3d9\.dll\.so$')" "$WINEPREFIX/drive_c/windows/system32/d3d9.dll"
+    WINEDLLOVERRIDES+=";d3d9=n"
+    export DXVK_CONFIG="d3d9.deviceLossOnFocusLoss=True" DXVK_LOG_LEVEL=none
 }
