@@ -17,6 +17,8 @@ public:
     virtual void reset() = 0;
     /// Puts every image in video memory, as in a program that has run for a while.
     virtual void settle() { frame(1); }
+    /// The housekeeping of a frame that draws nothing.
+    virtual void idle() {}
 };
 
 // These four are written directly on Direct3D.
@@ -35,6 +37,7 @@ public:
 
     void frame(std::size_t stride) override;
     void reset() override { device_.request_reset(); }
+    void idle() override { device_.maintain(); }
     [[nodiscard]] bool all_restored() const;
 
 private:

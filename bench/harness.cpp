@@ -105,7 +105,7 @@ void fail(const std::string& why) {
 
 } // namespace bench
 
-int main(int count, char** arguments) try {
+int main(int count, char** arguments) try { // NOLINT(bugprone-exception-escape): fail() only prints.
     using namespace bench;
     if (count < 2) {
         fail("name the JSON file to write");

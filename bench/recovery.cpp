@@ -16,6 +16,10 @@ Contender first_frame_of(Design& design, bool loses_video_memory) {
         if (!std::exchange(settled, !loses_video_memory)) {
             design.settle();
         }
+        // Enough frames for ours to free the staging textures of its last recovery.
+        for (int frame = 0; loses_video_memory && frame < 200; ++frame) {
+            design.idle();
+        }
         design.frame(Workload::stride);
         support::pump_messages();
         return time_of([&] {
@@ -46,6 +50,9 @@ void measure_hitch(const Workload& workload, Ours& ours) {
     const auto one_frame = [&] { return time_of([&] { ours.frame(Workload::stride); }); };
     int frames = 0;
     const auto worst_later_frame = [&] {
+        for (int frame = 0; frame < 200; ++frame) {
+            ours.idle();
+        }
         ours.reset();
         (void)one_frame();
         Seconds worst{};

@@ -79,9 +79,7 @@ ResourceHandle& ResourceHandle::operator=(ResourceHandle&& other) noexcept {
 void ResourceHandle::reset() noexcept {
     Resource* const resource = std::exchange(resource_, nullptr);
     if (resource != nullptr && (resource->entry_.sharers == 0 || resource->entry_.sharers-- == 0)) {
-        // The device's thread may delete the resource, and with it the registry, before this returns.
-        const std::shared_ptr registry = resource->entry_.registry;
-        registry->leave(*resource);
+        registry_of(*resource).leave(*resource);
     }
 }
 

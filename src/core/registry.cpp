@@ -86,6 +86,9 @@ Result<Resource*> Registry::enrol(std::unique_ptr<Resource> resource, const Labe
 
 void Registry::leave(Resource& resource) {
     detail::Entry& entry = entry_of(resource);
+    // The device's thread may delete the resource, and with it this, before the call is over.
+    const bool is_own_thread = on_device_thread();
+    const std::shared_ptr keep_alive = is_own_thread && !closed_ ? nullptr : entry.registry;
     Lock lock(mutex_);
     entry.left = true;
     roster_of(resource).remove(resource);
@@ -93,7 +96,14 @@ void Registry::leave(Resource& resource) {
         DependencyGraph::disconnect(resource);
         next_retry_ = Duration::min(); // Something may have been waiting for it.
     }
-    if (!entry.running || on_device_thread()) {
+    if (is_own_thread && depth_ == 0 && !is_locked(resource)) {
+        enqueue(resource, Queue::none);
+        lock.unlock();
+        const Operation operation(*this);
+        destroy(resource);
+        return;
+    }
+    if (!entry.running || is_own_thread) {
         retire(lock, resource);
         return;
     }
@@ -117,8 +127,7 @@ void Registry::retire(Lock& lock, Resource& resource) {
         lock.unlock();
         if (unused) {
             const auto self = shared_from_this(); // This may be its last resource.
-            tell_lost(resource, Recovery::new_device);
-            delete &resource;
+            destroy(resource);
         }
         return;
     }
@@ -128,6 +137,11 @@ void Registry::retire(Lock& lock, Resource& resource) {
     if (on_device_thread()) {
         const Operation buries_when_outermost(*this);
     }
+}
+
+void Registry::destroy(Resource& resource) {
+    tell_lost(resource, Recovery::new_device);
+    delete &resource;
 }
 
 void Registry::bury() {
@@ -142,8 +156,7 @@ void Registry::bury() {
         detail::Entry& entry = entry_of(*dead);
         if (!is_locked(*dead)) {
             lock.unlock();
-            tell_lost(*dead, Recovery::new_device);
-            delete dead;
+            destroy(*dead);
             continue;
         }
         entry.parked = true;
@@ -155,15 +168,17 @@ void Registry::bury() {
     }
 }
 
-void Registry::end_operation() {
+std::shared_ptr<Registry> Registry::end_operation() {
+    std::shared_ptr<Registry> self;
     if (depth_ == 1) {
         bury();
-        if (close_wanted_ && !frame_open_) {
-            close_wanted_ = false;
+        if (until_closed_ && !frame_open_) {
+            self = std::move(until_closed_);
             finish_closing();
         }
     }
     --depth_;
+    return self;
 }
 
 void Registry::end_frame() {

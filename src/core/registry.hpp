@@ -42,13 +42,18 @@ public:
     /// Keeps resources in memory and the registry open. The device's thread.
     class Operation {
     public:
-        explicit Operation(Registry& registry) : registry_(registry.shared_from_this()) { ++registry.depth_; }
-        ~Operation() { registry_->end_operation(); }
+        explicit Operation(Registry& registry)
+            : registry_(registry), keep_alive_(registry.closed() ? registry.shared_from_this() : nullptr) {
+            ++registry.depth_;
+        }
+        ~Operation() { registry_.end_operation(); }
         Operation(const Operation&) = delete;
         Operation& operator=(const Operation&) = delete;
 
     private:
-        std::shared_ptr<Registry> registry_;
+        Registry& registry_;
+        /// An open registry needs none: its owner holds it, and hands it to close().
+        std::shared_ptr<Registry> keep_alive_;
     };
 
     // Membership, in registry.cpp. Any thread.
@@ -141,7 +146,9 @@ private:
         std::optional<Recovery> released;
     };
 
-    void end_operation();
+    /// If it closed the registry, it returns the reference that close() took.
+    std::shared_ptr<Registry> end_operation();
+    void destroy(Resource& resource);
     void bury();
     void retire(Lock& lock, Resource& resource);
     void unpark(Resource& resource);
@@ -216,9 +223,11 @@ private:
     std::uint32_t depth_ = 0;
     int direct_locks_ = 0;
     bool frame_open_ = false;
-    bool close_wanted_ = false;
+    /// Set from close() until that is done.
+    std::shared_ptr<Registry> until_closed_;
     bool expects_survivors_ = false;
-    bool first_frame_back_ = false;
+    /// Frames since the last recovery, up to 3.
+    int frames_back_ = 3;
     std::uint64_t recoveries_ = 0;
     std::optional<Episode> episode_;
     /// The resource that enrol() is making. Its failure is the caller's to hear.

@@ -130,7 +130,7 @@ void Registry::close() {
         set_thread(os::current_thread());
     }
     const Operation closes_when_outermost(*this);
-    close_wanted_ = true;
+    until_closed_ = shared_from_this();
 }
 
 void Registry::finish_closing() {

@@ -48,7 +48,7 @@ bool Registry::after_reset() {
     report.number = ++recoveries_;
     report.total_time = end - episode_->began;
     episode_.reset();
-    first_frame_back_ = true;
+    frames_back_ = 0;
     lock.lock();
     report.deferred = queue(Queue::on_demand).size();
     last_recovery_ = report;
@@ -125,8 +125,9 @@ void Registry::maintain() {
     requeue_retries(false);
     drain(lock, Queue::at_once);
     drain(lock, Queue::last);
-    // The first frame back pays only for what it draws.
-    if (!std::exchange(first_frame_back_, false) && queue(Queue::on_demand).size() != 0) {
+    // The first frame back pays only for what it draws, and in the second the driver is still busy.
+    frames_back_ = std::min(frames_back_ + 1, 3);
+    if (frames_back_ == 3 && queue(Queue::on_demand).size() != 0) {
         drain(lock, Queue::on_demand, now() + options_.restore_budget);
     }
     lock.unlock();

@@ -16,6 +16,7 @@ losable_library(d3d9
     runtime.cpp
     shaders.cpp
     snapshot.cpp
+    staging.cpp
     state_block.cpp
     state_defaults.cpp
     state_keeper.cpp

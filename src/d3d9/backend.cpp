@@ -113,7 +113,8 @@ void Backend::release_object(Resource& owner, ComPtr<IUnknown> object, Tether& t
     }
 }
 
-void Backend::will_release(Recovery /*kind*/) {
+void Backend::will_release(Recovery kind) {
+    released_for_ = kind;
     state.capture();
 }
 
@@ -136,14 +137,14 @@ void Backend::did_restore(Recovery /*kind*/) {
 
 void Backend::each_frame() {
     holds_.release_free();
-    transfer.each_frame();
+    transfer.staging.each_frame();
     state.each_frame();
 }
 
 void Backend::drop_device() {
     holds_.let_go();
     snapshots.drop_doomed(Recovery::new_device);
-    transfer.clear();
+    transfer.staging.clear();
     support.clear();
     runtime.detach();
     suspect_ = false;

@@ -84,6 +84,7 @@ private:
     /// Set for a device that we made.
     std::optional<DeviceOptions> creation_;
     Callback<IDirect3DDevice9**> replace_;
+    Recovery released_for_ = Recovery::reset;
     /// The implicit surface that was still referenced when Reset was first tried.
     const char* held_surface_ = nullptr;
     /// A 9Ex device is asked about its state only after a present has given cause.

@@ -103,6 +103,10 @@ void Backend::clear_the_way() {
 }
 
 core::Attempt Backend::reset() {
+    // A reset would hide a loss that no present has reported yet, and video memory is gone after one.
+    if (released_for_ == Recovery::soft_reset && is_gone()) {
+        return {Outcome::faulted};
+    }
     clear_the_way();
     D3DPRESENT_PARAMETERS tried{};
     const HRESULT result = try_plans(runtime.adapter(), runtime.parameters().Windowed != FALSE,
@@ -211,6 +215,7 @@ core::Attempt Backend::make_device() {
 }
 
 Status Backend::before_own_reset(Recovery kind) {
+    suspect_ = true;
     Status status = supervisor().before_reset(kind);
     clear_the_way();
     if (kind == Recovery::new_device) {

@@ -14,6 +14,10 @@ namespace losable::d3d9 {
 /// Regions are exact, and contents are packed as Layout describes.
 class Object {
 public:
+    Object() = default;
+    /// Describes one that is still to be made.
+    explicit Object(const Description& description) : description_(description) {}
+
     Status create(IDirect3DDevice9& device, const Description& description);
     void adopt(ComPtr<IDirect3DResource9> object);
     [[nodiscard]] ComPtr<IDirect3DResource9> release() { return std::move(object_); }

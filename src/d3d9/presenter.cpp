@@ -67,7 +67,7 @@ void Presenter::read_desktop(const Adapter& adapter) {
 }
 
 Presenter::Plan Presenter::plan(const Adapter& adapter, bool mode_is_desktop) {
-    if (mode_is_desktop || desktop_.Width == 0) {
+    if ((mode_is_desktop && wanted_.full_screen) || desktop_.Width == 0) { // Asking is slow.
         read_desktop(adapter);
     }
     return plan_for(wanted_);

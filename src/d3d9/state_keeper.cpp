@@ -30,7 +30,7 @@ void StateKeeper::capture() {
 }
 
 void StateKeeper::freeze() {
-    if (!std::exchange(frozen_, true) && has_values_ && runtime_.device() != nullptr &&
+    if (!std::exchange(frozen_, true) && has_values_ && runtime_.device() != nullptr && !runtime_.is_ex() &&
         !runtime_.reset_failed) {
         // Wine 8 never frees the slot of a light that is on during a Reset, and has only eight.
         for (const auto& [index, light] : snapshot_->values().lights) {

@@ -32,7 +32,9 @@ Description resolve_recipe(const Recipe& recipe, Size back_buffer) {
 class StoredResource : public core::ContentResource {
 public:
     StoredResource(const Traits& traits, core::Contents contents, const Recipe& recipe, DrawCallback draw)
-        : ContentResource(traits, std::move(contents)), recipe_(recipe), draw_(std::move(draw)) {}
+        : ContentResource(traits, std::move(contents)), object_(resolve_recipe(recipe, {1, 1})),
+          rarities_(recipe.size.follows || draw ? new Rarities{recipe, std::move(draw)} : nullptr),
+          mip_filter_(recipe.mip_filter) {}
 
 protected:
     void on_lost(Recovery /*kind*/) override {
@@ -44,13 +46,23 @@ protected:
     Object object_;
 
 private:
+    /// Kept apart, since most resources need neither and there may be very many.
+    struct Rarities {
+        Recipe recipe;
+        DrawCallback draw;
+    };
+
+    [[nodiscard]] Description next_description() const {
+        return rarities_ ? resolve_recipe(rarities_->recipe, backend().runtime.back_buffer_size())
+                         : object_.description();
+    }
+
     [[nodiscard]] Layout next_layout(const Layout& current) const override {
-        return recipe_.size.follows ? layout_of(resolve_recipe(recipe_, backend().runtime.back_buffer_size()))
-                                    : current;
+        return rarities_ ? layout_of(next_description()) : current;
     }
 
     Status create(const Layout& /*layout*/, const std::byte* contents) override {
-        const Description description = resolve_recipe(recipe_, backend().runtime.back_buffer_size());
+        const Description description = next_description();
         Status status = backend().support.check(backend().runtime, description);
         status = status ? object_.create(backend().device(), description) : status;
         if (!status) {
@@ -58,7 +70,7 @@ private:
         }
         expose(object_.get());
         if ((description.usage & D3DUSAGE_AUTOGENMIPMAP) != 0) {
-            static_cast<IDirect3DBaseTexture9*>(object_.get())->SetAutoGenFilterType(recipe_.mip_filter);
+            static_cast<IDirect3DBaseTexture9*>(object_.get())->SetAutoGenFilterType(mip_filter_);
         }
         return fill(contents);
     }
@@ -67,7 +79,7 @@ private:
         if (!is_depth()) {
             return backend().transfer.fill(object_, contents);
         }
-        return draw_ ? Status() : redraw();
+        return rarities_ && rarities_->draw ? Status() : redraw();
     }
 
     Status upload(const Region& region, ConstPixels pixels, WriteMode mode) override {
@@ -102,7 +114,8 @@ private:
         for (UINT face = 0; face < object_.layout().layers; ++face) {
             const StateScope scope(backend().runtime);
             Status status = scope.status() ? bind(colour, face) : scope.status();
-            status = status ? draw_(device, static_cast<D3DCUBEMAP_FACES>(face)) : status;
+            status =
+                status && rarities_ ? rarities_->draw(device, static_cast<D3DCUBEMAP_FACES>(face)) : status;
             if (!status) {
                 return status;
             }
@@ -135,10 +148,10 @@ private:
                 .multisample_quality = depth.multisample_quality};
     }
 
-    [[nodiscard]] bool is_depth() const { return (recipe_.description.usage & D3DUSAGE_DEPTHSTENCIL) != 0; }
+    [[nodiscard]] bool is_depth() const { return (object_.description().usage & D3DUSAGE_DEPTHSTENCIL) != 0; }
 
-    const Recipe recipe_;
-    const DrawCallback draw_;
+    const std::unique_ptr<const Rarities> rarities_;
+    const D3DTEXTUREFILTERTYPE mip_filter_;
     Tether tether_;
 };
 

@@ -9,16 +9,6 @@
 namespace losable::d3d9 {
 namespace {
 
-constexpr std::uint64_t max_staging_bytes = std::uint64_t{16} << 20;
-constexpr std::size_t max_staging_textures = 256;
-constexpr std::uint32_t max_idle_frames = 120;
-
-/// Locking a staging texture waits until its last upload has been read, so several take turns.
-std::size_t turns_for(std::uint64_t bytes) {
-    constexpr std::uint64_t in_flight = std::uint64_t{2} << 20;
-    return static_cast<std::size_t>(std::clamp<std::uint64_t>(in_flight / bytes, 2, 32));
-}
-
 void mark_all_dirty(const Object& texture) {
     switch (texture.description().kind) {
     case Kind::texture: static_cast<IDirect3DTexture9*>(texture.get())->AddDirtyRect(nullptr); break;
@@ -67,12 +57,12 @@ Status Transfer::fill(const Object& target, const std::byte* contents) {
 }
 
 Status Transfer::fill_texture(const Object& target, const std::byte* contents) {
-    const auto staging = staging_for(target.description());
-    Status status = staging ? (*staging)->write_all(contents) : staging.status();
+    const auto copy = staging.take(*runtime_.device(), target.description());
+    Status status = copy ? (*copy)->write_all(contents) : copy.status();
     if (status) {
-        mark_all_dirty(**staging);
-        status = check("UpdateTexture",
-                       runtime_.device()->UpdateTexture(as_texture(**staging), as_texture(target)));
+        mark_all_dirty(**copy);
+        status =
+            check("UpdateTexture", runtime_.device()->UpdateTexture(as_texture(**copy), as_texture(target)));
     }
     return status;
 }
@@ -126,15 +116,15 @@ Status Transfer::upload_staged(const Object& target, const Region& region, Const
         shape.levels = 1;
         source.level = source.x = source.y = 0;
     }
-    const auto staging = staging_for(shape);
-    if (Status status = staging ? (*staging)->write(source, pixels) : staging.status(); !status) {
+    const auto copy = staging.take(*runtime_.device(), shape);
+    if (Status status = copy ? (*copy)->write(source, pixels) : copy.status(); !status) {
         return status;
     }
-    const bool is_all = source == (*staging)->layout().whole(source.level);
+    const bool is_all = source == (*copy)->layout().whole(source.level);
     const RECT area = rectangle_of(source);
     const POINT corner{static_cast<LONG>(region.x), static_cast<LONG>(region.y)};
     return check("UpdateSurface", runtime_.device()->UpdateSurface(
-                                      (*staging)->surface(source.level).Get(), is_all ? nullptr : &area,
+                                      (*copy)->surface(source.level).Get(), is_all ? nullptr : &area,
                                       target.surface(region.level, region.layer).Get(), &corner));
 }
 
@@ -165,57 +155,6 @@ Status Transfer::read_back(const Object& source, std::byte* contents) {
         }
         return status ? copy.read(copy.layout().whole(0), core::locate(layout, contents, region)) : status;
     });
-}
-
-Result<const Object*> Transfer::staging_for(Description shape) {
-    shape = {.kind = shape.kind,
-             .width = shape.width,
-             .height = shape.height,
-             .depth = shape.depth,
-             .levels = shape.levels,
-             .format = shape.format,
-             .pool = D3DPOOL_SYSTEMMEM};
-    const std::uint64_t bytes = layout_of(shape).bytes();
-    const auto matches = [&](const Staging& staging) { return staging.object.description() == shape; };
-    if (static_cast<std::size_t>(std::ranges::count_if(staging_, matches)) >= turns_for(bytes)) {
-        staging_.splice(staging_.end(), staging_, std::ranges::find_if(staging_, matches));
-    } else {
-        while (!staging_.empty() &&
-               (staging_bytes_ + bytes > max_staging_bytes || staging_.size() >= max_staging_textures)) {
-            // One that fits is better than a new one, when there is no room for both.
-            if (matches(staging_.front())) {
-                staging_.splice(staging_.end(), staging_, staging_.begin());
-                staging_.back().used_in_frame = frame_;
-                return &staging_.back().object;
-            }
-            drop_oldest();
-        }
-        Object object;
-        if (const Status status = object.create(*runtime_.device(), shape); !status) {
-            return status.error();
-        }
-        staging_.push_back({std::move(object), bytes});
-        staging_bytes_ += bytes;
-    }
-    staging_.back().used_in_frame = frame_;
-    return &staging_.back().object;
-}
-
-void Transfer::each_frame() {
-    ++frame_;
-    while (!staging_.empty() && frame_ - staging_.front().used_in_frame > max_idle_frames) {
-        drop_oldest();
-    }
-}
-
-void Transfer::drop_oldest() {
-    staging_bytes_ -= staging_.front().bytes;
-    staging_.pop_front();
-}
-
-void Transfer::clear() {
-    staging_.clear();
-    staging_bytes_ = 0;
 }
 
 } // namespace losable::d3d9

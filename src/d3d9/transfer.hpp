@@ -2,10 +2,9 @@
 
 #include "d3d9/object.hpp"
 #include "d3d9/runtime.hpp"
+#include "d3d9/staging.hpp"
 
 #include <losable/contents.hpp>
-
-#include <list>
 
 namespace losable::d3d9 {
 
@@ -38,29 +37,14 @@ public:
     /// Only for colour targets.
     Status read_back(const Object& source, std::byte* contents);
 
-    /// Frees staging textures that have not been used for a while.
-    void each_frame();
-    void clear();
+    Staging staging;
 
 private:
-    /// A system-memory texture that uploads go through. Making one costs more than filling it.
-    struct Staging {
-        Object object;
-        std::uint64_t bytes = 0;
-        std::uint32_t used_in_frame = 0;
-    };
-
-    Result<const Object*> staging_for(Description shape);
     Status fill_texture(const Object& target, const std::byte* contents);
     Status upload_staged(const Object& target, const Region& region, ConstPixels pixels);
     Status clear_target(const Object& target);
-    void drop_oldest();
 
     const Runtime& runtime_;
-    /// The least recently used first.
-    std::list<Staging> staging_;
-    std::uint64_t staging_bytes_ = 0;
-    std::uint32_t frame_ = 0;
 };
 
 } // namespace losable::d3d9

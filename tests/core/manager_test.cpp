@@ -144,6 +144,7 @@ TEST_CASE_FIXTURE(Managed, "the first frame pays only for what it uses, and late
     cycle();
     CHECK(manager.last_recovery()->deferred == 5);
     manager.maintain();
+    manager.maintain();
     REQUIRE(all[3].restore());
     CHECK(take_log() == "+d");
     manager.maintain();

@@ -6,6 +6,8 @@
 #include "support/history.hpp"
 #include "support/thorough.hpp"
 
+#include <array>
+
 using namespace test;
 
 namespace {
@@ -39,11 +41,14 @@ struct RealWorld {
 /// What this program, and Direct3D's own part in Wine, have allocated. The host's GL driver is left out.
 std::size_t heap_bytes() {
     std::size_t bytes = 0;
-    HeapLock(GetProcessHeap());
-    for (PROCESS_HEAP_ENTRY entry{}; HeapWalk(GetProcessHeap(), &entry);) {
-        bytes += (entry.wFlags & PROCESS_HEAP_ENTRY_BUSY) != 0 ? entry.cbData : 0;
+    std::array<HANDLE, 64> heaps{};
+    for (HANDLE heap : std::span(heaps).first(GetProcessHeaps(heaps.size(), heaps.data()))) {
+        HeapLock(heap);
+        for (PROCESS_HEAP_ENTRY entry{}; HeapWalk(heap, &entry);) {
+            bytes += (entry.wFlags & PROCESS_HEAP_ENTRY_BUSY) != 0 ? entry.cbData : 0;
+        }
+        HeapUnlock(heap);
     }
-    HeapUnlock(GetProcessHeap());
     return bytes;
 }
 
@@ -91,9 +96,12 @@ TEST_CASE("soak: memory and handles stay flat over real losses") {
             rig.reports.clear();
         }
         REQUIRE(rig.frame([&](IDirect3DDevice9&) { CHECK(zoo.faults() == ""); }));
+        for (int frame = 0; frame < 150; ++frame) { // Until the staging textures have been freed.
+            rig.device.maintain();
+        }
         return std::pair(heap_bytes(), open_handles());
     };
-    // Warm once the staging textures and the list of diagnostics have reached their limits.
+    // It is warm once the list of diagnostics has reached its limit.
     const int warm_up = thorough() ? 260 : 3;
     const int losses = thorough() ? 740 : 5;
     const auto [bytes, handles] = soak(warm_up);
@@ -102,6 +110,32 @@ TEST_CASE("soak: memory and handles stay flat over real losses") {
             " bytes, ", handles, " and ", later_handles, " handles");
     CHECK(later_handles <= handles);
     CHECK(later_bytes < bytes + 64 * 1024);
+}
+
+TEST_CASE("kept contents cost one copy and at most 512 bytes, and other policies no copy") {
+    Rig rig(Api::plain);
+    constexpr std::size_t count = 500;
+    const std::vector<std::uint32_t> pixels(256);
+    const auto cost_each = [&](const Contents& contents) {
+        std::vector<Texture> textures(count);
+        const std::size_t before = heap_bytes();
+        // Made on another thread, they have no Direct3D object yet, whose memory is not ours.
+        std::thread([&] {
+            for (Texture& texture : textures) {
+                texture = *Texture::create(rig.device, {.name = "grass", .size = {16, 16}}, contents);
+            }
+        }).join();
+        const std::size_t cost = (heap_bytes() - before) / count;
+        textures.clear();
+        rig.device.maintain();
+        return cost;
+    };
+    const std::size_t kept = cost_each(pixels);
+    MESSAGE((kept - 1024), " bytes beside the copy");
+    CHECK(kept >= 1024);
+    CHECK(kept <= 1024 + 512);
+    CHECK(cost_each(Reload{[] {}}) <= 512);
+    CHECK(cost_each(Transient{}) <= 512);
 }
 
 TEST_CASE("512 MiB of kept textures add under 64 MiB to a 32-bit address space" *
