@@ -30,6 +30,8 @@ start_wine() {
     # Wine's services start here, so that they hold no later program's output open.
     wine wineboot >/dev/null 2>&1 || fail "Wine did not start. Run 'WINEPREFIX=build/wine wineboot' to see why."
     touch "$WINEPREFIX/.ready"
+    # Xvfb has no window manager, and Wine would wait two seconds for one whenever a window closes.
+    wine reg add 'HKCU\Software\Wine\X11 Driver' /f /v Managed /d "$([[ -z $xvfb_pid ]] && echo Y || echo N)" >/dev/null
 }
 
 # Makes DXVK this prefix's own Direct3D 9, with focus loss that loses the device as on Windows.
