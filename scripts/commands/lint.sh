@@ -9,7 +9,7 @@ if [[ ${1:-} == --fix ]]; then
 fi
 say "Checking formatting"
 git ls-files -z --cached --others --exclude-standard '*.[ch]pp' '*.[ch]' |
-    xargs -0 clang-format-19 "${format_flags[@]}"
+    xargs -0 -n 40 -P "$(nproc)" clang-format-19 "${format_flags[@]}"
 
 # Each target is read as one unity file: parsing the system headers once per source file would
 # take ten times as long.

@@ -213,6 +213,15 @@ TEST_CASE("a query that is polled across a loss ends as lost") {
     CHECK(state == QueryState::ready);
 }
 
+TEST_CASE("a query that began before a recovery gives no partial answer") {
+    Rig rig(Api::plain);
+    auto query = must(Query::create(rig.device, "flare", D3DQUERYTYPE_OCCLUSION));
+    query.begin();
+    rig.recover_from(Cause::lost);
+    query.end();
+    CHECK(query.poll() == QueryState::lost);
+}
+
 TEST_CASE("a second window keeps drawing when either is resized") {
     for (const Api api : {Api::plain, Api::ex}) {
         Rig rig(api);
