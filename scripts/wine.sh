@@ -38,5 +38,5 @@ start_wine() {
 use_dxvk() {
     cp --remove-destination "$(dpkg -L dxvk-wine64 | grep '/d3d9\.dll\.so$')" "$WINEPREFIX/drive_c/windows/system32/d3d9.dll"
     WINEDLLOVERRIDES+=";d3d9=n"
-    export DXVK_CONFIG="d3d9.deviceLossOnFocusLoss=True" DXVK_LOG_LEVEL=none
+    export DXVK_CONFIG="d3d9.deviceLossOnFocusLoss=True" DXVK_LOG_LEVEL=none DXVK_STATE_CACHE=0
 }

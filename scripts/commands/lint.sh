@@ -13,11 +13,13 @@ git ls-files -z --cached --others --exclude-standard '*.[ch]pp' '*.[ch]' |
 
 # Each target is read as one unity file: parsing the system headers once per source file would
 # take ten times as long.
+status=0
 for preset in lint-linux lint-windows; do
     say "Running clang-tidy: $preset"
     cmake --preset "$preset" --log-level=WARNING >/dev/null
     sed -n 's/^ *"file": "\(.*\)",\{0,1\}$/\1/p' "build/$preset/compile_commands.json" | sort -u |
         { grep -e "${1:-.}" || true; } |
         xargs -r -d '\n' -n 1 -P "$(nproc)" clang-tidy-19 --quiet -p "build/$preset" 2>&1 |
-        sed '/^[0-9]* warnings\{0,1\} generated\.$/d'
+        sed '/^[0-9]* warnings\{0,1\} generated\.$/d' || status=1
 done
+exit $status

@@ -12,7 +12,7 @@ void Registry::before_reset(Recovery kind, Cause cause) {
     suspend();
     const Duration start = now();
     if (!episode_) {
-        episode_.emplace();
+        episode_ = Episode{};
         episode_->began = start;
         episode_->report.kind = kind;
     }

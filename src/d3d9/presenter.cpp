@@ -119,7 +119,7 @@ void Presenter::prepare(const Plan& plan) {
     if (!plan.presentation.full_screen || frame_ || (in_force_ && in_force_->presentation.full_screen)) {
         return;
     }
-    WindowFrame& frame = frame_.emplace();
+    WindowFrame& frame = frame_.emplace(WindowFrame{});
     frame.style = GetWindowLongW(window_, GWL_STYLE);
     frame.extended_style = GetWindowLongW(window_, GWL_EXSTYLE);
     frame.placement.length = sizeof frame.placement;

@@ -82,6 +82,7 @@ TEST_CASE("in any graph, a dependant is released before and restored after what 
         Manager manager(surroundings.options());
         constexpr std::array names{"a", "b", "c", "d", "e", "f", "g", "h"};
         std::vector<Handle<Probe>> all;
+        all.reserve(names.size());
         for (const char* name : names) {
             all.push_back(surroundings.probe(manager, name, any_below(2) == 0 ? Traits{} : lazy));
         }

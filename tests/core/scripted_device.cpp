@@ -14,7 +14,7 @@ private:
 
     [[nodiscard]] bool write_fails() {
         CHECK(registry().on_device_thread());
-        return failing_writes > 0 && failing_writes-- > 0;
+        return std::exchange(failing_writes, std::max(failing_writes - 1, 0)) > 0;
     }
 
     void on_lost(Recovery /*kind*/) override {
