@@ -89,16 +89,22 @@ Status Backend::observe(std::string_view call, HRESULT result) {
     return error;
 }
 
+Status Backend::present_chains() {
+    Status first_failure;
+    // NOLINTNEXTLINE(modernize-loop-convert): a diagnostic's listener may end one.
+    for (std::size_t index = 0; index < chains.size(); ++index) {
+        const Status status = chains[index]->present_if_due();
+        first_failure = first_failure ? status : first_failure;
+    }
+    return first_failure;
+}
+
 Status Backend::present() {
     if (runtime.device() == nullptr || runtime.reset_failed) {
         return {};
     }
     device().EndScene(); // It fails harmlessly if the program has ended the scene.
-    Status first_failure;
-    for (std::size_t index = 0; index < chains.size(); ++index) { // A diagnostic's listener may end one.
-        const Status status = chains[index]->present_if_due();
-        first_failure = first_failure ? status : first_failure;
-    }
+    const Status first_failure = present_chains();
     const Status status = observe("Present", device().Present(nullptr, nullptr, nullptr, nullptr));
     return first_failure ? status : first_failure;
 }

@@ -31,6 +31,8 @@ public:
 
     /// Ends the scene, then presents the chains that waited for that and the device's own.
     Status present() override;
+    /// The additional chains alone.
+    Status present_chains();
     /// Takes note of what a call that can report a loss returned. Fails only for other errors.
     Status observe(std::string_view call, HRESULT result);
 

@@ -4,7 +4,6 @@
 #include "d3d9/backend.hpp"
 #include "d3d9/state_scope.hpp"
 #include "d3d9/succession.hpp"
-#include "d3d9/swap_chain.hpp"
 #include "d3d9/visits.hpp"
 
 namespace losable::d3d9 {
@@ -60,9 +59,7 @@ public:
     void end_drawing() {
         scope_.reset();
         // Direct3D presents an additional chain inside the host's scene, as long as it is not the target.
-        for (std::size_t index = 0; index < backend_.chains.size(); ++index) {
-            (void)backend_.chains[index]->present_if_due(); // A failure is a diagnostic.
-        }
+        (void)backend_.present_chains(); // A failure is a diagnostic.
         visits_.end();
     }
 
@@ -136,7 +133,7 @@ private:
         if (succession_.is_home(&device)) {
             return true;
         }
-        const HWND window = window_if_working(device);
+        HWND window = window_if_working(device);
         return window != nullptr && succession_.admits(&device, window, registry_->now());
     }
 

@@ -28,7 +28,7 @@ void check_game(Game& game, bool has_panel) {
 } // namespace
 
 TEST_CASE("An overlay DLL stays whole through real losses and a new device, and unloads cleanly") {
-    const HMODULE plugin = LoadLibraryW(L"overlay.dll");
+    HMODULE plugin = LoadLibraryW(L"overlay.dll");
     REQUIRE(call_plugin(plugin, "plugin_start"));
     const support::Window window;
     Game game(window.handle());

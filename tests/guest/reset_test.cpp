@@ -57,6 +57,9 @@ TEST_CASE("A guest has every kind and policy, through a loss, a new device and a
     CHECK(guest.detach());
     CHECK(host.references() == 1);
     check_no_findings(doctor);
+    for (const Diagnostic& seen : guest.diagnostics()) {
+        CHECK_MESSAGE(severity_of(seen.error.code) != losable::Severity::error, seen.error.message);
+    }
 }
 
 TEST_CASE("The host sees its Reset's own result, and nothing comes back after a failure") {
