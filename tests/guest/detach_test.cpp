@@ -8,7 +8,7 @@ TEST_CASE("After a detach no reference of the guest's remains") {
     Guest guest(host.device.Get());
     Belongings mine(guest);
     DWORD released_on = 0;
-    mine.check(host, guest);
+    CHECK(mine.are_whole(host, guest));
     const auto hook = guest.hook("pair", [&] { released_on = GetCurrentThreadId(); }, [] {});
 
     SUBCASE("on the host's thread") {
@@ -26,17 +26,16 @@ TEST_CASE("After a detach no reference of the guest's remains") {
         CHECK(guest.reset(detach_and_reset, host.device.Get(), &host.parameters) == D3DERR_INVALIDCALL);
     }
     SUBCASE("on another thread, while the host draws") {
-        beside([&] { CHECK(guest.detach(std::chrono::milliseconds::max())); }, [&] { host.frame(guest); });
+        CHECK(beside([&] { return guest.detach(std::chrono::milliseconds::max()); },
+                     [&] { host.frame(guest); }));
     }
     SUBCASE("on another thread, when the host comes late") {
-        on_another_thread([&] {
-            const Status status = guest.detach(std::chrono::milliseconds(1));
-            REQUIRE_FALSE(status);
-            CHECK(status.error().code == Code::host_silent);
-        });
+        const Status status = on_another_thread([&] { return guest.detach(std::chrono::milliseconds(1)); });
+        REQUIRE_FALSE(status);
+        CHECK(status.error().code == Code::host_silent);
         CHECK(mine.live() == 3);
         CHECK(host.reset(guest) == D3D_OK);
-        on_another_thread([&] { CHECK(guest.detach()); });
+        CHECK(on_another_thread([&] { return guest.detach(); }));
     }
 
     CHECK(released_on == GetCurrentThreadId());
@@ -60,11 +59,11 @@ TEST_CASE("A detach needs no host when the device is multithreaded, or its windo
         const Host host(doctor, hidden_window(), false, flags);
         Guest guest;
         const Belongings mine(guest);
-        mine.check(host, guest);
+        CHECK(mine.are_whole(host, guest));
         if (flags == 0) {
             DestroyWindow(host.window);
         }
-        on_another_thread([&] { CHECK(guest.detach(std::chrono::milliseconds(1))); });
+        CHECK(on_another_thread([&] { return guest.detach(std::chrono::milliseconds(1)); }));
         CHECK(host.references() == 1);
     }
 }
@@ -74,7 +73,7 @@ TEST_CASE("Destroying a guest detaches it, even inside its own drawing") {
     const Host host(doctor, shared_window());
     std::optional<Guest> guest(std::in_place);
     const Belongings mine(*guest);
-    mine.check(host, *guest);
+    CHECK(mine.are_whole(host, *guest));
     SUBCASE("outside") {
         guest.reset();
     }

@@ -138,7 +138,7 @@ TEST_CASE("Outside its hooks a guest makes no Direct3D call") {
     CHECK(doctor.injector().calls() == at_first);
     CHECK(host.references() == 1);
 
-    mine.check(host, guest);
+    CHECK(mine.are_whole(host, guest));
     const std::uint64_t calls = doctor.injector().calls();
     const ULONG references = host.references();
     CHECK(mine.texture.update(std::array{D3DCOLOR{1}}));

@@ -21,7 +21,7 @@ TEST_CASE("A guest lets go of a device that is being replaced, and follows to th
         Host host(doctor, shared_window(), ex);
         Guest guest(host.device.Get());
         const Belongings mine(guest);
-        mine.check(host, guest);
+        CHECK(mine.are_whole(host, guest));
 
         doctor.injector().lose(Loss::removal);
         host.frame(guest);
@@ -32,7 +32,7 @@ TEST_CASE("A guest lets go of a device that is being replaced, and follows to th
 
         host.parameters.BackBufferWidth = 32;
         CHECK(host.create(guest) == D3D_OK);
-        mine.check(host, guest);
+        CHECK(mine.are_whole(host, guest));
         CHECK(guest.last_recovery()->kind == Recovery::new_device);
         check_no_findings(doctor);
         check_no_diagnostics(guest);
@@ -77,11 +77,11 @@ TEST_CASE("A guest follows a host that replaces its window too") {
     Host host(doctor, hidden_window());
     Guest guest(host.device.Get());
     const Belongings mine(guest);
-    mine.check(host, guest);
+    CHECK(mine.are_whole(host, guest));
     DestroyWindow(host.window);
     host.window = shared_window();
     REQUIRE(host.create(guest) == D3D_OK);
-    mine.check(host, guest);
+    CHECK(mine.are_whole(host, guest));
 }
 
 TEST_CASE("A guest follows without a CreateDevice hook, once its device has fallen silent") {
@@ -89,7 +89,7 @@ TEST_CASE("A guest follows without a CreateDevice hook, once its device has fall
     const Host old(doctor, shared_window());
     Guest guest(old.device.Get(), hurried());
     const Belongings mine(guest);
-    mine.check(old, guest);
+    CHECK(mine.are_whole(old, guest));
 
     const Host fresh(doctor, shared_window());
     for (int frame = 0; frame < 10; ++frame) {
@@ -97,7 +97,7 @@ TEST_CASE("A guest follows without a CreateDevice hook, once its device has fall
         CHECK(old.frame(guest));
     }
     CHECK(draws_within(10, fresh, guest));
-    mine.check(fresh, guest);
+    CHECK(mine.are_whole(fresh, guest));
     CHECK(old.references() == 1);
 }
 
@@ -108,7 +108,7 @@ TEST_CASE("A host's other devices are left alone") {
     Guest guest(host.device.Get(), hurried());
     const Belongings mine(guest);
     CHECK_FALSE(draws_within(20, other, guest));
-    mine.check(host, guest);
+    CHECK(mine.are_whole(host, guest));
 
     CHECK(other.reset(guest) == D3D_OK);
     CHECK(other.create(guest) == D3D_OK);
@@ -123,11 +123,11 @@ TEST_CASE("A second device on the same window does not take the guest away") {
     const Host host(doctor, shared_window());
     Guest guest;
     const Belongings mine(guest);
-    mine.check(host, guest);
+    CHECK(mine.are_whole(host, guest));
     Host second(doctor, shared_window());
     REQUIRE(second.create(guest) == D3D_OK);
     CHECK_FALSE(second.frame(guest));
-    mine.check(host, guest);
+    CHECK(mine.are_whole(host, guest));
 }
 
 TEST_CASE("A device made on another thread while the host draws on costs the guest nothing") {
@@ -135,17 +135,17 @@ TEST_CASE("A device made on another thread while the host draws on costs the gue
     Host host(doctor, shared_window());
     Guest guest;
     const Belongings mine(guest);
-    mine.check(host, guest);
+    CHECK(mine.are_whole(host, guest));
     IDirect3DDevice9* none = nullptr;
     const auto create = [&] {
-        CHECK(guest.create_device([](auto...) { return E_FAIL; }, host.direct3d.Get(), 0, D3DDEVTYPE_HAL,
-                                  shared_window(), 0, &host.parameters, &none) == E_FAIL);
+        return guest.create_device([](auto...) { return E_FAIL; }, host.direct3d.Get(), 0, D3DDEVTYPE_HAL,
+                                   shared_window(), 0, &host.parameters, &none);
     };
-    beside(create, [&] { (void)guest.draw(host.device.Get()); });
+    CHECK(beside(create, [&] { (void)guest.draw(host.device.Get()); }) == E_FAIL);
     CHECK(mine.live() == 3);
     CHECK_FALSE(guest.last_recovery());
 
-    on_another_thread(create); // The host has stopped, so this may be its new device.
+    CHECK(on_another_thread(create) == E_FAIL); // The host has stopped, so this may be its new device.
     CHECK(host.references() == 1);
 }
 

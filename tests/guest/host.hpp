@@ -126,16 +126,17 @@ struct Belongings {
                                            return device.Clear(0, nullptr, D3DCLEAR_TARGET, paint, 1, 0);
                                        }})) {}
 
-    /// Runs a frame, in which the guest must draw and find everything whole.
-    void check(const Host& host, Guest& guest) const {
-        CHECK(host.frame(guest, [&](IDirect3DDevice9& device) {
-            CHECK(buffer.get() != nullptr);
-            CHECK(texture.get() != nullptr);
-            REQUIRE(target.get() != nullptr);
-            const support::Picture picture = support::read_picture(device, target.get());
-            REQUIRE(picture.size.width == host.parameters.BackBufferWidth / 2);
-            CHECK(picture.at(0, 0) == paint);
-        }));
+    /// Runs a frame. True if the guest drew, and found everything whole.
+    [[nodiscard]] bool are_whole(const Host& host, Guest& guest) const {
+        bool whole = false;
+        host.frame(guest, [&](IDirect3DDevice9& device) {
+            if (buffer.get() != nullptr && texture.get() != nullptr && target.get() != nullptr) {
+                const support::Picture picture = support::read_picture(device, target.get());
+                whole =
+                    picture.size.width == host.parameters.BackBufferWidth / 2 && picture.at(0, 0) == paint;
+            }
+        });
+        return whole;
     }
 
     [[nodiscard]] int live() const {
@@ -150,23 +151,26 @@ struct Belongings {
     RenderTarget target;
 };
 
-/// Runs `work` on another thread, and repeats `meanwhile` here until it is done.
+/// Gives what `work` returns on another thread, and repeats `meanwhile` here until then. It must not use
+/// doctest, whose thread_local objects corrupt the heap under mingw when their thread ends.
 template <class Work, class Meanwhile>
-void beside(Work work, Meanwhile meanwhile) {
+auto beside(Work work, Meanwhile meanwhile) {
+    std::optional<decltype(work())> result;
     std::atomic<bool> done = false;
     std::thread thread([&] {
-        work();
+        result.emplace(work());
         done = true;
     });
     while (!done) {
         meanwhile();
     }
     thread.join();
+    return std::move(*result);
 }
 
 template <class Work>
-void on_another_thread(Work work) {
-    beside(work, [] { support::pump_messages_for(std::chrono::milliseconds(1)); });
+auto on_another_thread(Work work) {
+    return beside(work, [] { support::pump_messages_for(std::chrono::milliseconds(1)); });
 }
 
 inline void check_no_findings(const Doctor& doctor) {

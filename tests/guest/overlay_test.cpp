@@ -50,7 +50,7 @@ TEST_CASE("An overlay DLL stays whole through real losses and a new device, and 
     }
     check_game(game, true);
 
-    beside([&] { CHECK(call_plugin(plugin, "plugin_stop")); }, [&] { game.draw(); });
+    CHECK(beside([&] { return call_plugin(plugin, "plugin_stop"); }, [&] { game.draw(); }));
     CHECK(FreeLibrary(plugin));
     CHECK(GetModuleHandleW(L"overlay.dll") == nullptr);
     CHECK(game.set_mode(false) == D3D_OK);

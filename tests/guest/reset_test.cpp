@@ -10,12 +10,12 @@ TEST_CASE("A guest lets go before the host's Reset, and comes back after it") {
         Host host(doctor, shared_window(), ex);
         Guest guest(host.device.Get());
         const Belongings mine(guest);
-        mine.check(host, guest);
+        CHECK(mine.are_whole(host, guest));
 
         host.parameters.BackBufferWidth = 96;
         CHECK(host.reset(guest) == D3D_OK);
         CHECK(guest.last_recovery()->kind == (ex ? Recovery::soft_reset : Recovery::reset));
-        mine.check(host, guest);
+        CHECK(mine.are_whole(host, guest));
 
         doctor.injector().lose(ex ? Loss::hang : Loss::ordinary);
         doctor.injector().stay_lost_for(3);
@@ -25,7 +25,7 @@ TEST_CASE("A guest lets go before the host's Reset, and comes back after it") {
             CHECK(guest.status() == DeviceStatus::lost);
         }
         CHECK(guest.last_recovery()->kind == Recovery::reset);
-        mine.check(host, guest);
+        CHECK(mine.are_whole(host, guest));
         check_no_findings(doctor);
         check_no_diagnostics(guest);
     }
@@ -36,7 +36,7 @@ TEST_CASE("A guest has every kind and policy, through a loss, a new device and a
     Host host(doctor, shared_window());
     Guest guest(host.device.Get());
     std::optional<test::Zoo> zoo;
-    on_another_thread([&] { zoo.emplace(guest); });
+    on_another_thread([&] { return &zoo.emplace(guest); });
     auto side = *SwapChain::create(guest, {.name = "side", .window = shared_window<1>()});
     const auto check_zoo = [&] {
         CHECK(host.frame(guest, [&](IDirect3DDevice9& device) {
@@ -71,14 +71,14 @@ TEST_CASE("The host sees its Reset's own result, and nothing comes back after a 
                                D3DERR_OUTOFVIDEOMEMORY, D3DERR_DRIVERINTERNALERROR, D3DERR_DEVICEREMOVED,
                                D3DERR_DEVICEHUNG, D3DERR_NOTAVAILABLE, E_OUTOFMEMORY, E_FAIL}) {
         CAPTURE(code);
-        mine.check(host, guest);
+        CHECK(mine.are_whole(host, guest));
         doctor.injector().fail(CallKind::reset, code);
         CHECK(host.reset(guest) == code);
         CHECK_FALSE(guest.draw(host.device.Get()));
         CHECK(mine.live() == 0);
         CHECK(host.reset(guest) == D3D_OK);
     }
-    mine.check(host, guest);
+    CHECK(mine.are_whole(host, guest));
     check_no_findings(doctor);
 }
 
@@ -87,11 +87,11 @@ TEST_CASE("A guest comes back when a refused Reset leaves the device in service"
     const Host host(doctor, shared_window());
     Guest guest(host.device.Get());
     const Belongings mine(guest);
-    mine.check(host, guest);
+    CHECK(mine.are_whole(host, guest));
     CHECK(guest.reset([](auto...) { return D3DERR_INVALIDCALL; }, host.device.Get(), nullptr) ==
           D3DERR_INVALIDCALL);
     CHECK(mine.live() == 0);
-    mine.check(host, guest);
+    CHECK(mine.are_whole(host, guest));
 }
 
 TEST_CASE("A guest that arrives after a failed Reset makes no illegal call") {
@@ -107,7 +107,7 @@ TEST_CASE("A guest that arrives after a failed Reset makes no illegal call") {
     const auto hook = guest.hook("pair", [&] { heard += "lost "; }, [&] { heard += "reset "; });
     CHECK(host.reset(guest) == D3D_OK);
     CHECK(heard == "lost ");
-    mine.check(host, guest);
+    CHECK(mine.are_whole(host, guest));
     CHECK(heard == "lost reset ");
     check_no_findings(doctor);
 }
@@ -117,15 +117,15 @@ TEST_CASE("A hook inside a hook only calls the original") {
     Host host(doctor, shared_window());
     Guest guest(host.device.Get());
     const Belongings mine(guest);
-    mine.check(host, guest);
+    CHECK(mine.are_whole(host, guest));
     const auto nested = [&](auto...) {
         CHECK_FALSE(guest.draw(host.device.Get()));
-        on_another_thread([&] { CHECK_FALSE(guest.draw(host.device.Get())); });
+        CHECK(on_another_thread([&] { return !guest.draw(host.device.Get()); }));
         return host.reset(guest);
     };
     CHECK(guest.reset(nested, host.device.Get(), &host.parameters) == D3D_OK);
     CHECK(guest.last_recovery()->number == 1);
-    mine.check(host, guest);
+    CHECK(mine.are_whole(host, guest));
     check_no_diagnostics(guest);
 }
 
@@ -135,7 +135,7 @@ TEST_CASE("A host may draw on one thread and reset on another") {
     Guest guest(host.device.Get());
     const Belongings mine(guest);
     for (int round = 0; round < 3; ++round) {
-        on_another_thread([&] { mine.check(host, guest); });
+        CHECK(on_another_thread([&] { return mine.are_whole(host, guest); }));
         CHECK(host.reset(guest) == D3D_OK);
     }
     check_no_findings(doctor);
@@ -148,7 +148,7 @@ TEST_CASE("A guest survives a loss at any call of its own") {
     Guest guest(host.device.Get());
     const Belongings mine(guest);
     doctor.injector().stay_lost_for(0);
-    mine.check(host, guest);
+    CHECK(mine.are_whole(host, guest));
     const std::uint64_t start = doctor.injector().calls();
     REQUIRE(host.reset(guest) == D3D_OK);
     host.frame(guest);
@@ -163,7 +163,7 @@ TEST_CASE("A guest survives a loss at any call of its own") {
             }
         }
         REQUIRE(host.reset(guest) == D3D_OK);
-        mine.check(host, guest);
+        CHECK(mine.are_whole(host, guest));
     }
     check_no_findings(doctor);
 }
