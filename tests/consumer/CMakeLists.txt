@@ -14,5 +14,5 @@ foreach(way find_package add_subdirectory FetchContent)
     add_test(NAME consumer_${way}
              COMMAND "${CMAKE_COMMAND}" -Dway=${way} "-Dsettings=${CMAKE_CURRENT_BINARY_DIR}/settings-$<CONFIG>.cmake"
                      -P "${CMAKE_CURRENT_SOURCE_DIR}/run.cmake")
-    set_tests_properties(consumer_${way} PROPERTIES ENVIRONMENT "WINEDLLOVERRIDES=winedbg.exe=\;d3d9=n,b")
+    set_tests_properties(consumer_${way} PROPERTIES LABELS builds ENVIRONMENT "WINEDLLOVERRIDES=winedbg.exe=\;d3d9=n,b")
 endforeach()

@@ -19,7 +19,7 @@ using losable::proxy::CallKind;
 using losable::proxy::Doctor;
 using losable::proxy::Loss;
 
-/// Without a window manager Wine takes two seconds to destroy a visible window, so these never are.
+/// Visible, and kept for all the tests.
 template <int which = 0>
 HWND shared_window() {
     static const auto* const window = new support::Window();
@@ -152,7 +152,7 @@ struct Belongings {
 };
 
 /// Gives what `work` returns on another thread, and repeats `meanwhile` here until then. It must not use
-/// doctest, whose thread_local objects corrupt the heap under mingw when their thread ends.
+/// doctest, which is not thread-safe under 32-bit mingw.
 template <class Work, class Meanwhile>
 auto beside(Work work, Meanwhile meanwhile) {
     std::optional<decltype(work())> result;

@@ -49,3 +49,4 @@ check_headers(macros.cpp HEADERS ${standard_headers} windows.h "${CMAKE_CURRENT_
 
 add_test(NAME headers_compile_alone
          COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --target header_checks --config $<CONFIG>)
+set_tests_properties(headers_compile_alone PROPERTIES LABELS builds)
