@@ -3,11 +3,12 @@ losable_configure(losable_window)
 target_include_directories(losable_window PUBLIC . "${PROJECT_SOURCE_DIR}/include")
 
 losable_require(stb)
-add_library(losable_support STATIC support/picture.cpp support/png.cpp support/shader.cpp)
+add_library(losable_support STATIC support/picture.cpp support/picture_d3d11.cpp support/png.cpp support/shader.cpp)
 losable_configure(losable_support)
 target_link_libraries(losable_support PUBLIC losable_window PRIVATE deps::stb d3dcompiler)
 
 add_subdirectory(c)
+add_subdirectory(demo_d3d11)
 add_subdirectory(leaky)
 add_subdirectory(overlay)
 add_subdirectory(demo)

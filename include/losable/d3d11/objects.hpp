@@ -1,0 +1,139 @@
+#pragma once
+
+#include <losable/d3d11/device.hpp>
+
+#include <span>
+#include <string_view>
+
+// The kinds without pixels or vertices. Every create() works on any thread and while the device is
+// away, as in textures.hpp. Other calls need the device's thread unless they say otherwise.
+namespace losable::d3d11 {
+
+class VertexShader : public HandleTo<ID3D11VertexShader> {
+public:
+    /// `code` is compiled bytecode, and is copied.
+    static Result<VertexShader> create(Device& device, const Label& label, Bytes code);
+};
+
+class HullShader : public HandleTo<ID3D11HullShader> {
+public:
+    static Result<HullShader> create(Device& device, const Label& label, Bytes code);
+};
+
+class DomainShader : public HandleTo<ID3D11DomainShader> {
+public:
+    static Result<DomainShader> create(Device& device, const Label& label, Bytes code);
+};
+
+/// The arguments of CreateGeometryShaderWithStreamOutput. All are copied, semantic names too.
+struct StreamOutput {
+    std::span<const D3D11_SO_DECLARATION_ENTRY> entries{};
+    std::span<const UINT> strides{};
+    UINT rasterized_stream = D3D11_SO_NO_RASTERIZED_STREAM;
+};
+
+class GeometryShader : public HandleTo<ID3D11GeometryShader> {
+public:
+    static Result<GeometryShader> create(Device& device, const Label& label, Bytes code);
+    /// Here `code` may also be that of the vertex or domain shader whose output is streamed.
+    static Result<GeometryShader> create(Device& device, const Label& label, Bytes code,
+                                         const StreamOutput& output);
+};
+
+class PixelShader : public HandleTo<ID3D11PixelShader> {
+public:
+    static Result<PixelShader> create(Device& device, const Label& label, Bytes code);
+};
+
+class ComputeShader : public HandleTo<ID3D11ComputeShader> {
+public:
+    static Result<ComputeShader> create(Device& device, const Label& label, Bytes code);
+};
+
+class InputLayout : public HandleTo<ID3D11InputLayout> {
+public:
+    /// `code` is a vertex shader's bytecode or its input signature. Both arguments are copied, semantic
+    /// names too. There may be no elements.
+    static Result<InputLayout> create(Device& device, const Label& label,
+                                      std::span<const D3D11_INPUT_ELEMENT_DESC> elements, Bytes code);
+};
+
+class BlendState : public HandleTo<ID3D11BlendState> {
+public:
+    static Result<BlendState> create(Device& device, const Label& label, const D3D11_BLEND_DESC& desc);
+};
+
+class DepthStencilState : public HandleTo<ID3D11DepthStencilState> {
+public:
+    static Result<DepthStencilState> create(Device& device, const Label& label,
+                                            const D3D11_DEPTH_STENCIL_DESC& desc);
+};
+
+class RasterizerState : public HandleTo<ID3D11RasterizerState> {
+public:
+    static Result<RasterizerState> create(Device& device, const Label& label,
+                                          const D3D11_RASTERIZER_DESC& desc);
+};
+
+class SamplerState : public Bindable<ID3D11SamplerState> {
+public:
+    static Result<SamplerState> create(Device& device, const Label& label, const D3D11_SAMPLER_DESC& desc);
+};
+
+/// It is made anew in every recovery and resize, since what it has recorded would hold a back buffer. Get
+/// it on the device's thread, record on any, and release its command lists within the frame.
+class DeferredContext : public HandleTo<ID3D11DeviceContext> {
+public:
+    static Result<DeferredContext> create(Device& device, const Label& label);
+};
+
+class Query : public HandleTo<ID3D11Query> {
+public:
+    /// `misc` holds D3D11_QUERY_MISC flags.
+    static Result<Query> create(Device& device, const Label& label, D3D11_QUERY type, UINT misc = 0);
+
+    /// get(), for SetPredication. Null if its type is no predicate.
+    [[nodiscard]] ID3D11Predicate* predicate() const;
+
+    /// These do nothing while the device is away.
+    void begin();
+    void end();
+
+    /// Never waits, and never stays pending across a loss. `data` gets the answer once it is ready.
+    [[nodiscard]] QueryState poll(void* data = nullptr, UINT size = 0);
+    template <class T>
+    [[nodiscard]] QueryState poll(T& answer) {
+        return poll(&answer, sizeof(T));
+    }
+};
+
+struct SwapChainDesc {
+    std::string_view name{};
+    /// It must outlive the chain, and can have no other.
+    HWND window = nullptr;
+    Presentation presentation{};
+    Dependencies depends_on{};
+};
+
+/// A second window. It takes its window's new size before each frame, which touches only this chain and
+/// what depends on it.
+class SwapChain : public HandleTo<IDXGISwapChain> {
+public:
+    static Result<SwapChain> create(Device& device, const SwapChainDesc& desc,
+                                    Site site = std::source_location::current());
+
+    /// Borrowed: good until the next frame begins.
+    [[nodiscard]] ID3D11RenderTargetView* back_buffer() const;
+    [[nodiscard]] ID3D11DepthStencilView* depth_buffer() const;
+    /// Binds those two and a viewport that covers them. False while they are missing.
+    [[nodiscard]] bool bind() const;
+    /// Shows it now. A loss is not an error here: the next frame recovers.
+    Status present();
+
+    /// As on a Device. Any thread.
+    [[nodiscard]] Size back_buffer_size() const;
+    void set_presentation(const Presentation& presentation);
+    [[nodiscard]] Presentation presentation() const;
+};
+
+} // namespace losable::d3d11

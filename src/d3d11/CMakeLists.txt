@@ -1,0 +1,27 @@
+losable_library(d3d11
+    backend.cpp
+    backend_reset.cpp
+    buffers.cpp
+    description.cpp
+    device.cpp
+    device_factory.cpp
+    device_state.cpp
+    format.cpp
+    hresult.cpp
+    object.cpp
+    object_resource.cpp
+    parameters.cpp
+    presenter.cpp
+    presenter_objects.cpp
+    query.cpp
+    runtime.cpp
+    shaders.cpp
+    state_keeper.cpp
+    states.cpp
+    stored_resource.cpp
+    swap_chain.cpp
+    textures.cpp
+    transfer.cpp
+    validation.cpp
+    views.cpp)
+target_link_libraries(losable_d3d11 PUBLIC losable::core)

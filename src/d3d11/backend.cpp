@@ -1,0 +1,126 @@
+// Watching the device from frame to frame, and its part in the broadcasts.
+#include "d3d11/backend.hpp"
+
+#include "d3d11/swap_chain.hpp"
+
+#include <algorithm>
+
+namespace losable::d3d11 {
+
+core::Probe Backend::probe() {
+    if (runtime.device() == nullptr) {
+        return {};
+    }
+    if (const HRESULT reason = runtime.removal(); FAILED(reason)) {
+        return {.fault = fault_in(reason)};
+    }
+    if (factory_ && factory_->hardware_arrived()) {
+        return {.fault =
+                    core::Fault{Cause::lost, 0, "a graphics card has arrived to replace software rendering"}};
+    }
+    const auto is_seen = [](SwapChainResource* chain) { return chain->presenter.is_seen(); };
+    return {.hidden = presenter.in_use() && !presenter.is_seen() && std::ranges::none_of(chains, is_seen)};
+}
+
+bool Backend::is_gone(HRESULT seen) {
+    const bool gone = FAILED(runtime.removal(seen));
+    if (gone) {
+        registry().suspend(); // The next probe() has the reason.
+    }
+    return gone;
+}
+
+Status Backend::checked(Status status) {
+    if (!status) {
+        (void)is_gone(status.error().native);
+    }
+    return status;
+}
+
+Status Backend::observe(std::string_view call, HRESULT result) {
+    if (SUCCEEDED(result) || is_gone(result)) {
+        return {};
+    }
+    const Error error = failure(call, result);
+    registry().log().report(error);
+    return error;
+}
+
+void Backend::unbind(Resource& owner, ID3D11DeviceChild* object, Tether& tether) {
+    if (object != nullptr) {
+        state.release(object, tether, [this, &owner] {
+            return static_cast<ID3D11DeviceChild*>(registry().object_of(owner));
+        });
+    }
+}
+
+void Backend::will_release(Recovery /*kind*/) {
+    state.capture();
+}
+
+void Backend::did_release(Recovery kind) {
+    state.capture(); // A hook may have bound something.
+    presenter.release_views();
+    if (kind == Recovery::new_device) {
+        state.drop_doomed();
+        drop_device();
+    }
+}
+
+void Backend::will_restore(Recovery kind) {
+    // Only a rehearsal goes this deep without a new device, and it has not called reset().
+    if (kind == Recovery::reset && presenter.colour() == nullptr) {
+        (void)presenter.follow(presenter.chain());
+    }
+    state.restore_values();
+}
+
+void Backend::did_restore(Recovery /*kind*/) {
+    state.restore_bindings();
+    if (!is_gone() && registry().available()) {
+        state.finish();
+    }
+}
+
+void Backend::each_frame() {
+    resize_chains();
+    state.each_frame();
+}
+
+void Backend::resize_chains() {
+    for (std::size_t index = 0; index < chains.size() && registry().available(); ++index) {
+        SwapChainResource& chain = *chains[index];
+        // One that has failed is retried in the registry's own time.
+        if (core::entry_of(chain).state == ResourceState::live && chain.presenter.wants_change()) {
+            state.capture();
+            registry().release_now(chain);
+            (void)registry().require(chain); // Its failures have been reported.
+            state.restore_values();
+            did_restore(Recovery::soft_reset);
+        }
+    }
+}
+
+/// Direct3D destroys what was released only once nothing binds it and the context has been flushed.
+void Backend::drop_device() {
+    if (runtime.device() != nullptr) {
+        runtime.context()->ClearState();
+        presenter.release_chain();
+        runtime.context()->Flush();
+        runtime.detach();
+    }
+}
+
+void Backend::close() {
+    closing_ = true;
+    if (!factory_ && runtime.device() != nullptr) {
+        // The program goes on with its device, so its state stays.
+        state.unbinding([this] { presenter.release_chain(); });
+        runtime.detach();
+    }
+    state.close();
+    drop_device();
+    factory_.reset();
+}
+
+} // namespace losable::d3d11

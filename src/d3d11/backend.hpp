@@ -1,0 +1,91 @@
+#pragma once
+
+#include "core/supervisor.hpp"
+#include "d3d11/device_factory.hpp"
+#include "d3d11/hresult.hpp"
+#include "d3d11/presenter.hpp"
+#include "win32/window.hpp"
+
+namespace losable::d3d11 {
+
+class SwapChainResource;
+
+/// Direct3D 11 as the core sees it, and the parts that its resources share. A soft reset is a
+/// ResizeBuffers, and every loss calls for a new device. The device's thread.
+class Backend final : public core::BackendOf<Backend> {
+public:
+    explicit Backend(core::Registry& registry) : BackendOf(registry), state(registry, runtime) {}
+
+    // Getting a device and resizing its chain, in backend_reset.cpp.
+
+    Status create_device(DeviceOptions options);
+    Status adopt_device(ID3D11Device* device, AdoptOptions options);
+    /// The public pairs. `kind` is the least that the program's own call will lose.
+    Status before_own_reset(Recovery kind);
+    Status after_own_reset(HRESULT result);
+    Status after_own_replace(ID3D11Device* device, IDXGISwapChain* chain);
+
+    // Frames and resources, in backend.cpp.
+
+    Status present() override { return presenter.present(); }
+    /// Takes note of what a call returned. Fails only for errors that a removal does not explain.
+    Status observe(std::string_view call, HRESULT result);
+    /// Passes `status` on, having asked the device whether a removal lies behind a failure.
+    Status checked(Status status);
+    /// Asks the device, given that a call returned `seen`. If it is gone, nothing more is made on it.
+    [[nodiscard]] bool is_gone(HRESULT seen);
+    [[nodiscard]] bool is_gone() override { return is_gone(S_OK); }
+
+    /// Takes note of where a resource's object, which is about to be released, was bound.
+    void unbind(Resource& owner, ID3D11DeviceChild* object, Tether& tether);
+
+    [[nodiscard]] ID3D11Device& device() const { return *runtime.device(); }
+    [[nodiscard]] bool closing() const { return closing_; }
+
+    [[nodiscard]] void* native_device() const override { return runtime.device(); }
+
+    Runtime runtime;
+    StateKeeper state;
+    Presenter presenter{*this, nullptr};
+    /// The live additional swap chains.
+    std::vector<SwapChainResource*> chains;
+
+private:
+    void will_release(Recovery kind) override;
+    void did_release(Recovery kind) override;
+    void will_restore(Recovery kind) override;
+    void did_restore(Recovery kind) override;
+    void each_frame() override;
+    void close() override;
+
+    [[nodiscard]] core::Probe probe() override;
+    [[nodiscard]] bool wants_change() override { return presenter.wants_change(); }
+    /// DXGI needs none, and other windows may be waiting for the device.
+    [[nodiscard]] bool has_area() override { return true; }
+    [[nodiscard]] Recovery cheapest_reset() const override { return Recovery::soft_reset; }
+    [[nodiscard]] Recovery reset_after_loss() const override { return Recovery::new_device; }
+    [[nodiscard]] bool can_replace() const override { return factory_.has_value() || replace_; }
+    /// A refused ResizeBuffers harms nothing, so there is no need to know beforehand.
+    Status find_blockers() override { return {}; }
+    [[nodiscard]] core::Attempt reset() override;
+    [[nodiscard]] core::Attempt replace() override;
+    void rest(Duration time) override { win32::wait_for_message(time); }
+
+    void resize_chains();
+    void drop_device();
+    Status make_device();
+    Status attach(ID3D11Device& device, IDXGISwapChain* chain, bool makes_chain);
+    void announce_changes();
+    [[nodiscard]] core::Attempt judge_reset(const Status& status);
+
+    /// Set for a device that we made.
+    std::optional<DeviceFactory> factory_;
+    Callback<ID3D11Device**, IDXGISwapChain**> replace_;
+    /// The last device's vendor, model and feature level.
+    std::optional<std::tuple<UINT, UINT, D3D_FEATURE_LEVEL>> last_abilities_;
+    /// Numbers each notice, so that a return to an earlier adapter is not counted as a repeat.
+    std::uint64_t devices_ = 0;
+    bool closing_ = false;
+};
+
+} // namespace losable::d3d11

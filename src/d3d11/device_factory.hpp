@@ -1,0 +1,38 @@
+#pragma once
+
+#include "d3d11/com.hpp"
+
+#include <losable/d3d11/device.hpp>
+
+namespace losable::d3d11 {
+
+/// Makes devices as the program's options say, each from a new DXGI factory, whose list of adapters is
+/// therefore current.
+class DeviceFactory {
+public:
+    explicit DeviceFactory(DeviceOptions options) : options_(std::move(options)) {}
+
+    Result<ComPtr<ID3D11Device>> create();
+
+    /// Whether the last device renders in software, and a graphics card has arrived since.
+    [[nodiscard]] bool hardware_arrived();
+
+private:
+    struct Adapter {
+        ComPtr<IDXGIAdapter1> object;
+        std::pair<UINT, UINT> model;
+        bool is_software = false;
+    };
+
+    /// Opens a new factory.
+    [[nodiscard]] std::vector<Adapter> list_adapters();
+    [[nodiscard]] HRESULT create_on(IDXGIAdapter* adapter, ComPtr<ID3D11Device>& device) const;
+
+    const DeviceOptions options_;
+    ComPtr<IDXGIFactory1> factory_;
+    /// The vendor and model that the program chose.
+    std::optional<std::pair<UINT, UINT>> chosen_;
+    bool in_software_ = false;
+};
+
+} // namespace losable::d3d11

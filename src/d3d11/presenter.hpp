@@ -1,0 +1,108 @@
+#pragma once
+
+#include "core/request.hpp"
+#include "d3d11/state_keeper.hpp"
+#include "win32/holds.hpp"
+
+#include <losable/d3d11/device.hpp>
+
+namespace losable::d3d11 {
+
+class Backend;
+
+/// One window's swap chain with its views, what the program asked of it, and what is in force. The device
+/// and each SwapChain have one. The device's thread, except where a member says otherwise.
+class Presenter {
+public:
+    /// `owner` is null for the device's own.
+    Presenter(Backend& backend, Resource* owner) : backend_(backend), owner_(owner) {}
+
+    // Deciding, in presenter.cpp.
+
+    /// For a chain that restore() is to make. Any thread, before anything else.
+    void start(HWND window, const Presentation& presentation);
+    /// For a chain that the program made, or has resized itself. Null for none.
+    Status follow(IDXGISwapChain* chain);
+    void set_depth_format(DXGI_FORMAT format) { wanted_.depth_format = format; }
+
+    [[nodiscard]] bool wants_change();
+    /// Makes the chain or resizes it, and its views. A refused change is reported and leaves the chain as
+    /// it was; this fails only if there is nothing to draw on.
+    Status restore();
+
+    /// False if it is minimised or covered.
+    [[nodiscard]] bool is_seen();
+    Status present();
+    void bind() const;
+
+    // The objects, in presenter_objects.cpp. Releasing needs the state to be captured.
+
+    void release_views();
+    /// The last step before a ResizeBuffers, by us or by the program.
+    void clear_the_way();
+    void release_chain();
+    /// Takes over the reference to a view of the back buffer, and names it if someone else has one too.
+    void release_view(ComPtr<IUnknown> view, const Resource& owner);
+    /// Says what made ResizeBuffers return `result`.
+    [[nodiscard]] Error explain_resize(HRESULT result) const;
+
+    [[nodiscard]] bool in_use() const { return window_ != nullptr || chain_ != nullptr; }
+    [[nodiscard]] IDXGISwapChain* chain() const { return chain_.Get(); }
+    [[nodiscard]] ID3D11Texture2D* buffer() const { return buffer_.Get(); }
+    [[nodiscard]] ID3D11RenderTargetView* colour() const { return colour_.Get(); }
+    [[nodiscard]] ID3D11DepthStencilView* depth() const { return depth_.Get(); }
+
+    /// Any thread.
+    [[nodiscard]] Size size() const { return size_; }
+    core::Request<Presentation> request;
+
+private:
+    void accept_request();
+    void notice_full_screen();
+    [[nodiscard]] bool has_area() const;
+    [[nodiscard]] bool wants_full_screen() const;
+    [[nodiscard]] Size wanted_size() const;
+    Status apply(std::optional<Size> size);
+    Status set_full_screen(bool full_screen);
+
+    Status make_chain(Size size);
+    [[nodiscard]] Error explain_creation(HRESULT result) const;
+    Status resize_chain(Size size);
+    Status make_views(bool clear);
+    [[nodiscard]] std::string part_name(std::string_view part) const;
+
+    Backend& backend_;
+    Resource* const owner_;
+    HWND window_ = nullptr;
+    /// The program made the chain, so only the program can make another.
+    bool adopted_ = false;
+
+    Presentation wanted_;
+    /// What the chain was last made or resized with.
+    Presentation applied_;
+    std::optional<Presentation> last_good_;
+    std::atomic<Size> size_{Size{}};
+    /// The size last asked for, so that a refused one is not tried every frame.
+    Size answered_size_;
+    bool change_due_ = false;
+    bool full_screen_ = false;
+    bool occluded_ = false;
+    std::uint32_t times_blocked_ = 0;
+    Duration retry_at_ = Duration::min();
+
+    ComPtr<IDXGISwapChain> chain_;
+    DXGI_SWAP_EFFECT effect_ = DXGI_SWAP_EFFECT_DISCARD;
+    ComPtr<ID3D11Texture2D> buffer_;
+    ComPtr<ID3D11RenderTargetView> colour_;
+    ComPtr<ID3D11DepthStencilView> depth_;
+    Tether colour_tether_;
+    Tether depth_tether_;
+
+    win32::Holds holds_;
+    /// Someone else referenced the back buffer at the last ResizeBuffers.
+    bool buffer_held_ = false;
+    /// While parts of an old chain are held, the context whose Flush will finally destroy it.
+    ComPtr<ID3D11DeviceContext> old_context_;
+};
+
+} // namespace losable::d3d11

@@ -1,0 +1,193 @@
+// Making and releasing a swap chain and its views, and naming what is in the way.
+#include "core/text.hpp"
+#include "d3d11/backend.hpp"
+#include "d3d11/parameters.hpp"
+#include "d3d11/presenter.hpp"
+#include "d3d11/transfer.hpp"
+
+namespace losable::d3d11 {
+
+using core::concat;
+
+Status Presenter::make_chain(Size size) {
+    holds_.release_free();
+    if (old_context_ != nullptr) {
+        old_context_->Flush();
+    }
+    ComPtr<IDXGIFactory> factory;
+    if (const ComPtr<IDXGIAdapter> adapter = backend_.runtime.adapter()) {
+        adapter->GetParent(IID_PPV_ARGS(factory.GetAddressOf()));
+    }
+    if (factory == nullptr) {
+        return Error(Code::native_failure, "The device has no DXGI factory");
+    }
+    DXGI_SWAP_CHAIN_DESC desc{};
+    desc.BufferDesc.Width = size.width;
+    desc.BufferDesc.Height = size.height;
+    desc.SampleDesc = wanted_.multisample;
+    desc.BufferUsage = DXGI_USAGE_RENDER_TARGET_OUTPUT | DXGI_USAGE_SHADER_INPUT;
+    desc.BufferCount = wanted_.back_buffers;
+    desc.OutputWindow = window_;
+    desc.Windowed = TRUE;
+    desc.Flags = chain_flags(wanted_);
+    HRESULT result = DXGI_ERROR_INVALID_CALL;
+    for (const DXGI_SWAP_EFFECT effect : swap_effects_for(wanted_)) {
+        if (result == DXGI_ERROR_INVALID_CALL) {
+            effect_ = desc.SwapEffect = effect;
+            desc.BufferDesc.Format = buffer_format(wanted_.format, effect);
+            result = factory->CreateSwapChain(backend_.runtime.device(), &desc, &chain_);
+        }
+    }
+    if (FAILED(result)) {
+        return explain_creation(result);
+    }
+    holds_.let_go();
+    old_context_.Reset();
+    applied_ = wanted_;
+    factory->MakeWindowAssociation(window_, DXGI_MWA_NO_ALT_ENTER); // set_full_screen() decides that.
+    return {};
+}
+
+Error Presenter::explain_creation(HRESULT result) const {
+    if (result != E_ACCESSDENIED) {
+        return failure("CreateSwapChain", result);
+    }
+    const char* const taken = "The window can have only one flip-model swap chain, and ";
+    if (holds_.empty()) {
+        return {Code::reset_blocked_outside,
+                concat(taken, "one is alive: through a view or command list made outside the library, or "
+                              "because someone else made it"),
+                result};
+    }
+    return {Code::reset_blocked, concat(taken, "someone else still holds a reference to ", holds_.names()),
+            result};
+}
+
+Status Presenter::resize_chain(Size size) {
+    clear_the_way();
+    if (!holds_.empty()) {
+        return explain_resize(DXGI_ERROR_INVALID_CALL);
+    }
+    const HRESULT result =
+        chain_->ResizeBuffers(wanted_.back_buffers, size.width, size.height,
+                              buffer_format(wanted_.format, effect_), chain_flags(wanted_));
+    if (FAILED(result)) {
+        return explain_resize(result);
+    }
+    applied_ = wanted_;
+    return {};
+}
+
+Error Presenter::explain_resize(HRESULT result) const {
+    if (result != DXGI_ERROR_INVALID_CALL) {
+        return failure("ResizeBuffers", result);
+    }
+    if (holds_.empty() && !buffer_held_) {
+        return {Code::reset_blocked_outside,
+                concat("ResizeBuffers was refused though every enrolled view was released, so a view of ",
+                       part_name("back buffer"), owner_ != nullptr ? core::name_of(*owner_) : "",
+                       ", or a command list that uses one, was made outside the library and is alive"),
+                result};
+    }
+    const std::string held =
+        holds_.empty() ? concat(part_name("back buffer"), owner_ != nullptr ? core::name_of(*owner_) : "")
+                       : holds_.names();
+    return {Code::reset_blocked,
+            concat("The resize is put off, since someone else still holds a reference to ", held), result};
+}
+
+/// To be followed by the owner's name, if there is an owner.
+std::string Presenter::part_name(std::string_view part) const {
+    return owner_ != nullptr ? concat("the ", part, " of ") : concat("the device's ", part);
+}
+
+Status Presenter::make_views(bool clear) {
+    const Runtime& runtime = backend_.runtime;
+    Status status = check("GetBuffer", chain_->GetBuffer(0, IID_PPV_ARGS(buffer_.ReleaseAndGetAddressOf())));
+    if (!status) {
+        return status;
+    }
+    Object colour{buffer_.Get(), description_of(*buffer_.Get())};
+    Description& shape = colour.description;
+    size_ = Size{shape.width, shape.height};
+    shape.format = applied_.format;
+    status = colour.view(*runtime.device(), 0, 0, 1, colour_);
+    if (status && clear) {
+        runtime.context()->ClearRenderTargetView(colour_.Get(), std::array<float, 4>{}.data());
+    }
+    if (!status || applied_.depth_format == DXGI_FORMAT_UNKNOWN) {
+        return status;
+    }
+    Object depth;
+    status = transfer::create(runtime, depth,
+                              {.width = shape.width,
+                               .height = shape.height,
+                               .format = applied_.depth_format,
+                               .multisample = shape.multisample,
+                               .bind = D3D11_BIND_DEPTH_STENCIL},
+                              nullptr);
+    return status ? depth.view(*runtime.device(), 0, 0, 1, depth_) : status;
+}
+
+void Presenter::release_views() {
+    const auto successor = [this](const auto& view) {
+        return [this, &view]() -> ID3D11DeviceChild* {
+            return owner_ == nullptr || backend_.registry().require(*owner_) ? view.Get() : nullptr;
+        };
+    };
+    if (depth_ != nullptr) {
+        backend_.state.release(depth_.Get(), depth_tether_, successor(depth_));
+        depth_.Reset();
+    }
+    if (colour_ != nullptr) {
+        backend_.state.release(colour_.Get(), colour_tether_, successor(colour_));
+        holds_.take(std::move(colour_), owner_, part_name("back-buffer view"));
+    }
+    // An adopted chain goes on without us, and the program's own bindings with it.
+    backend_.state.drop_views_of(buffer_.Get(), adopted_ && backend_.closing());
+}
+
+void Presenter::release_view(ComPtr<IUnknown> view, const Resource& owner) {
+    holds_.take(std::move(view), &owner);
+}
+
+void Presenter::clear_the_way() {
+    holds_.release_free();
+    if (buffer_ != nullptr) {
+        buffer_held_ = reference_count(*buffer_.Get()) > 1;
+        buffer_.Reset();
+    }
+    backend_.runtime.context()->Flush(); // Direct3D destroys released views no sooner.
+}
+
+void Presenter::release_chain() {
+    release_views();
+    if (chain_ == nullptr) {
+        return;
+    }
+    if (!adopted_) {
+        // Releasing a chain that is in full screen can raise an exception.
+        if (full_screen_) {
+            chain_->SetFullscreenState(FALSE, nullptr);
+        }
+        if (buffer_ != nullptr) {
+            holds_.take(std::move(buffer_), owner_, part_name("back buffer"));
+        }
+        holds_.take(std::move(chain_), owner_, owner_ != nullptr ? "" : "the device's swap chain");
+    }
+    buffer_.Reset();
+    chain_.Reset();
+    full_screen_ = occluded_ = false;
+    holds_.release_free();
+    if (adopted_ || backend_.closing()) {
+        holds_.let_go();
+    }
+    backend_.runtime.context()->Flush(); // Until then the window still has its chain.
+    if (holds_.empty()) {
+        old_context_.Reset();
+    } else if (old_context_ == nullptr) {
+        old_context_ = backend_.runtime.context();
+    }
+}
+
+} // namespace losable::d3d11

@@ -1,0 +1,93 @@
+#pragma once
+
+#include "core/registry.hpp"
+#include "d3d11/device_state.hpp"
+
+#include <losable/layout.hpp>
+
+#include <functional>
+#include <unordered_map>
+
+namespace losable::d3d11 {
+
+/// Finds the object that takes a released one's place, or gives null while there is none. Its resource
+/// owns it, so that a binding may outlive that resource.
+using Tether = std::shared_ptr<std::function<ID3D11DeviceChild*()>>;
+
+/// Carries the pipeline's state across a recovery or a resize. Its bindings follow our resources to their
+/// new objects.
+class StateKeeper {
+public:
+    StateKeeper(core::Registry& registry, const Runtime& runtime) : registry_(registry), runtime_(runtime) {}
+
+    /// State always outlasts a resize; `restores` says whether it also moves to a new device.
+    void configure(bool restores, Callback<ID3D11DeviceContext&> on_state_lost);
+
+    /// Reads the state, unless it is already held here, and clears the context.
+    void capture();
+
+    /// Runs `release` with the state captured, so that what it releases is unbound too.
+    template <class Release>
+    void unbinding(Release release) {
+        const bool alone = !captured_;
+        capture();
+        release();
+        if (alone) {
+            restore_values();
+            finish();
+        }
+    }
+
+    /// Turns each captured binding of `object` into a wait for what `find` gives later.
+    template <class Find>
+    void release(ID3D11DeviceChild* object, Tether& tether, Find find) {
+        if (slots_.contains(object)) {
+            tether = tether ? tether : std::make_shared<Tether::element_type>(std::move(find));
+            await(object, tether);
+        } else if (!captured_) {
+            mark_abandoned(*object);
+        }
+    }
+    /// Drops the captured views of `resource` that have no handle to release them.
+    void drop_views_of(const ID3D11Resource* resource, bool only_ours);
+    /// Drops all that is left of the old device.
+    void drop_doomed();
+
+    /// Runs before the program's hooks, so that what they set wins.
+    void restore_values();
+    /// Runs after them. It fills the slots that wait for resources and are still empty.
+    void restore_bindings();
+    /// The device has held, so the captured state is no longer needed.
+    void finish();
+    /// Binds the resources that came back late.
+    void each_frame();
+    void close();
+
+private:
+    struct Wait {
+        std::weak_ptr<Tether::element_type> tether;
+        std::array<UINT, 2> numbers{};
+        /// Its slot has been filled, or never will be.
+        bool over = false;
+    };
+
+    void await(ID3D11DeviceChild* object, const Tether& tether);
+    static void mark_abandoned(ID3D11DeviceChild& object);
+    void report_dropped();
+
+    core::Registry& registry_;
+    const Runtime& runtime_;
+    bool restores_ = false;
+    Callback<ID3D11DeviceContext&> on_state_lost_;
+
+    std::optional<DeviceState> captured_;
+    /// Where each captured object is bound, so that a release costs one look-up.
+    std::unordered_multimap<const ID3D11DeviceChild*, Slot> slots_;
+    std::map<Slot, Wait> waiting_;
+    /// The slots whose objects were made outside the library, and died with their device.
+    std::vector<Slot> dropped_;
+    /// The size of what was being drawn into, until the viewport has been fitted to its successor.
+    Size target_size_;
+};
+
+} // namespace losable::d3d11

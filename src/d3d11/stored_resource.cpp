@@ -1,0 +1,269 @@
+// Textures and buffers: the kinds that have contents.
+#include "d3d11/stored_resource.hpp"
+
+#include "core/text.hpp"
+#include "d3d11/format.hpp"
+#include "d3d11/object_resource.hpp"
+#include "d3d11/swap_chain.hpp"
+#include "d3d11/transfer.hpp"
+#include "d3d11/validation.hpp"
+
+namespace losable::d3d11 {
+namespace {
+
+using Drawing = Callback<ID3D11DeviceContext&, UINT>;
+
+/// The recipe's description for this back buffer.
+Description resolve_recipe(const Recipe& recipe, Size back_buffer) {
+    Description description = recipe.description;
+    const Size size = recipe.size.resolve(back_buffer);
+    description.width = size.width;
+    description.height = size.height;
+    const UINT full = core::full_mip_count(size.width, size.height, description.depth);
+    if (description.levels == 0 || (recipe.size.follows && description.levels > full)) {
+        description.levels = full;
+    }
+    return description;
+}
+
+class StoredResource : public core::ContentResource {
+public:
+    /// `chain` is the SwapChain that it follows, if that is not the device's own.
+    StoredResource(const Traits& traits, core::Contents contents, const Recipe& made_from, Drawing draw,
+                   ResourceHandle chain)
+        : ContentResource(traits, std::move(contents)), recipe(made_from), draw_(std::move(draw)),
+          chain_(std::move(chain)) {}
+
+    const Recipe recipe;
+
+protected:
+    void on_lost(Recovery /*kind*/) override {
+        backend().unbind(*this, object_.get(), tether_);
+        object_.native.Reset();
+    }
+
+    [[nodiscard]] Backend& backend() const { return Backend::of(*this); }
+
+    Object object_;
+
+private:
+    [[nodiscard]] const Runtime& runtime() const { return backend().runtime; }
+    [[nodiscard]] Description wanted() const {
+        return resolve_recipe(recipe, SwapChainResource::presenter_of(backend(), chain_).size());
+    }
+
+    [[nodiscard]] Layout next_layout(const Layout& current) const override {
+        return recipe.size.follows ? layout_of(wanted()) : current;
+    }
+
+    Status create(const Layout& /*layout*/, const std::byte* contents) override {
+        Status status = backend().checked(transfer::create(runtime(), object_, wanted(), contents));
+        if (status) {
+            expose(object_.get());
+            set_debug_name(*object_.get(), core::entry_of(*this).name);
+        }
+        return status;
+    }
+
+    Status fill(const std::byte* contents) override {
+        return backend().checked(transfer::fill(runtime(), object_, contents));
+    }
+
+    Status upload(const Region& region, ConstPixels pixels, WriteMode mode) override {
+        return backend().checked(transfer::upload(runtime(), object_, region, pixels, mode));
+    }
+
+    Status read_back(std::byte* contents) override {
+        return backend().checked(transfer::read_back(runtime(), object_, contents));
+    }
+
+    [[nodiscard]] Pixels map(const Region& region, WriteMode mode) override {
+        Pixels pixels;
+        // Direct3D does not nest maps, and an empty one that discards would lose everything.
+        if (core::entry_of(*this).direct_locks == 0 && region.width != 0 && region.height != 0 &&
+            region.depth != 0) {
+            if (const HRESULT result = transfer::map(runtime(), object_, region, mode, pixels);
+                FAILED(result)) {
+                (void)backend().is_gone(result);
+            }
+        }
+        return pixels;
+    }
+
+    void unmap(const Region& region) override {
+        if (runtime().context() != nullptr) {
+            runtime().context()->Unmap(object_.get(), object_.subresource(region));
+        }
+    }
+
+    Status redraw() override {
+        const Description& d = object_.description;
+        const bool by_slice =
+            d.kind != Kind::buffer && d.binds(D3D11_BIND_RENDER_TARGET | D3D11_BIND_DEPTH_STENCIL);
+        const DeviceState saved = read_state(runtime());
+        Status status;
+        for (UINT slice = 0; status && slice < (by_slice ? object_.slices() : 1); ++slice) {
+            runtime().context()->ClearState();
+            status = by_slice ? bind_slice(slice) : bind_whole();
+            status = status ? draw_(*runtime().context(), slice) : status;
+        }
+        apply_state(runtime(), saved);
+        return backend().checked(status ? transfer::generate_mips(runtime(), object_) : status);
+    }
+
+    Status bind_slice(UINT slice) const {
+        const Description& d = object_.description;
+        ComPtr<ID3D11RenderTargetView> colour;
+        ComPtr<ID3D11DepthStencilView> depth;
+        Status status = d.binds(D3D11_BIND_DEPTH_STENCIL)
+                            ? object_.view(backend().device(), 0, slice, 1, depth)
+                            : object_.view(backend().device(), 0, slice, 1, colour);
+        bind_targets(*runtime().context(), colour.Get(), depth.Get(), d.width, d.height);
+        return status;
+    }
+
+    Status bind_whole() const {
+        const UINT start = 0;
+        if (!object_.description.binds(D3D11_BIND_UNORDERED_ACCESS)) {
+            auto* const buffer = static_cast<ID3D11Buffer*>(object_.get());
+            runtime().context()->SOSetTargets(1, &buffer, &start);
+            return {};
+        }
+        ComPtr<ID3D11UnorderedAccessView> view;
+        Status status = object_.view(backend().device(), view);
+        runtime().context()->CSSetUnorderedAccessViews(0, 1, view.GetAddressOf(), &start);
+        return status;
+    }
+
+    const Drawing draw_;
+    const ResourceHandle chain_;
+    Tether tether_;
+};
+
+/// One that the program's own function makes and fills.
+class LoadedResource : public StoredResource {
+public:
+    LoadedResource(Kind kind, AnyLoader loader)
+        : StoredResource(lasting(kind_name(kind).data()), core::Contents::made_elsewhere(), {}, {}, {}),
+          loader_(std::move(loader)) {}
+
+private:
+    Status create(const Layout& /*layout*/, const std::byte* /*contents*/) override {
+        if (Status status = backend().checked(loader_(backend().device(), object_.native)); !status) {
+            return status;
+        }
+        if (object_.get() == nullptr) {
+            return Error(Code::callback_failed, "The loader gave no object");
+        }
+        object_.description = description_of(*object_.get());
+        expose(object_.get());
+        describe_loaded(layout_of(object_.description), core::entry_of(*this).traits.lost_by);
+        return {};
+    }
+
+    const AnyLoader loader_;
+};
+
+/// Adds the flags that the others imply.
+void complete(Description& d, detail::Policy policy) {
+    constexpr UINT dynamic_misc =
+        D3D11_RESOURCE_MISC_BUFFER_STRUCTURED | D3D11_RESOURCE_MISC_BUFFER_ALLOW_RAW_VIEWS;
+    if (policy == detail::Policy::transient && d.usage == D3D11_USAGE_DEFAULT && !is_target(d) &&
+        d.bind != 0 && d.levels == 1 && d.layers == 1 && d.multisample.Count == 1 &&
+        (d.misc & ~dynamic_misc) == 0) {
+        d.usage = D3D11_USAGE_DYNAMIC;
+    }
+    if (d.cpu_access == 0 && d.usage == D3D11_USAGE_DYNAMIC) {
+        d.cpu_access = D3D11_CPU_ACCESS_WRITE;
+    }
+    if (d.usage == D3D11_USAGE_STAGING) {
+        d.cpu_access = d.cpu_access != 0 ? d.cpu_access : D3D11_CPU_ACCESS_READ | D3D11_CPU_ACCESS_WRITE;
+        d.bind &= ~UINT{D3D11_BIND_SHADER_RESOURCE}; // A texture's default.
+    }
+    if (d.stride != 0) {
+        d.misc |= D3D11_RESOURCE_MISC_BUFFER_STRUCTURED;
+    }
+    if (d.generates_mips()) {
+        d.bind |= D3D11_BIND_RENDER_TARGET | D3D11_BIND_SHADER_RESOURCE;
+    }
+}
+
+Status check_recipe(const Recipe& recipe, const Description& description, const Contents& contents,
+                    Size back_buffer) {
+    if (recipe.size.follows && back_buffer.empty()) {
+        return Error(Code::invalid_argument, "BackBufferScale needs a swap chain to follow");
+    }
+    if (Status status = core::check_extent(recipe.size, layout_of(description).block); !status) {
+        return status;
+    }
+    if (contents.policy == detail::Policy::redrawn && !contents.draw) {
+        return Error(Code::invalid_argument, "Redraw has no callback");
+    }
+    return check_description(description);
+}
+
+} // namespace
+
+Result<ResourceHandle> create_stored(Device& device, Label label, Recipe recipe, Contents contents,
+                                     const SwapChain* chain) {
+    const bool draws = is_target(recipe.description); // Generating mips does not make it one.
+    complete(recipe.description, contents.policy);
+    const Size back_buffer = chain != nullptr ? chain->back_buffer_size() : device.back_buffer_size();
+    const Description description = resolve_recipe(recipe, back_buffer);
+    const auto refuse = [&](const Error& error) {
+        return Error(error.code, core::concat("Could not make the ", kind_name(description.kind), " \"",
+                                              label.name, "\": ", error.cause()));
+    };
+    if (const Status status = check_recipe(recipe, description, contents, back_buffer); !status) {
+        return refuse(status.error());
+    }
+
+    // Sending all of a small copy is quicker than staging a part of it.
+    const bool is_kept =
+        contents.policy == detail::Policy::kept || contents.policy == detail::Policy::unchosen;
+    const core::Abilities abilities{.is_target = draws,
+                                    .writable = !description.binds(D3D11_BIND_DEPTH_STENCIL) &&
+                                                description.multisample.Count == 1,
+                                    .partial = !is_kept || !description.binds(D3D11_BIND_CONSTANT_BUFFER),
+                                    .mappable = transfer::is_mappable(description),
+                                    .changeable = description.usage != D3D11_USAGE_IMMUTABLE};
+    Drawing draw = std::move(contents.draw);
+    auto prepared = core::Contents::prepare(core::Access::registry(device).store(),
+                                            std::move(static_cast<detail::ContentSource&>(contents)),
+                                            layout_of(description), abilities, recipe.size.follows);
+    if (!prepared) {
+        return refuse(prepared.error());
+    }
+    Traits traits = lasting(kind_name(description.kind).data());
+    traits.timing = draw ? Timing::at_once : Timing::on_demand;
+    traits.follows_window = recipe.size.follows;
+    ResourceHandle followed;
+    if (chain != nullptr && recipe.size.follows) {
+        followed = core::Access::share(*chain);
+        label.depends_on.emplace_back(*chain);
+    }
+    return core::make_as<ResourceHandle, StoredResource>(device, label, traits, std::move(*prepared), recipe,
+                                                         std::move(draw), std::move(followed));
+}
+
+Result<ResourceHandle> load_stored(Device& device, const Label& label, Kind kind, AnyLoader loader) {
+    return core::make_as<ResourceHandle, LoadedResource>(device, label, kind, std::move(loader));
+}
+
+std::optional<std::string> find_bad_view(const Resource& stored, UINT bind, bool described) {
+    const Recipe& recipe = static_cast<const StoredResource&>(stored).recipe;
+    const Description& d = recipe.description;
+    if (!recipe.size.follows && recipe.size.fixed.empty()) {
+        return std::nullopt; // Only its loader knows.
+    }
+    if (!d.binds(bind)) {
+        return core::concat(core::name_of(stored), " lacks the bind flag for such a view");
+    }
+    if (!described && (d.kind == Kind::buffer ? d.stride == 0 : is_typeless(d.format))) {
+        return core::concat(core::name_of(stored),
+                            " has no format of its own, so the view needs a description");
+    }
+    return std::nullopt;
+}
+
+} // namespace losable::d3d11

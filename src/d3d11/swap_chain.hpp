@@ -1,0 +1,23 @@
+#pragma once
+
+#include "d3d11/backend.hpp"
+
+#include <losable/d3d11/objects.hpp>
+
+namespace losable::d3d11 {
+
+class SwapChainResource : public Resource {
+public:
+    SwapChainResource(Backend& backend, const SwapChainDesc& desc);
+
+    /// That of `chain`, which is a SwapChain, or the device's own if it is empty.
+    [[nodiscard]] static Presenter& presenter_of(Backend& backend, const ResourceHandle& chain);
+
+    Presenter presenter;
+
+private:
+    void on_lost(Recovery kind) override;
+    Status on_reset(Recovery kind) override;
+};
+
+} // namespace losable::d3d11

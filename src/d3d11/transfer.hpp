@@ -1,0 +1,29 @@
+#pragma once
+
+#include "d3d11/object.hpp"
+#include "d3d11/runtime.hpp"
+
+#include <losable/contents.hpp>
+
+// Moves contents between memory and objects of any kind and usage. Regions are exact, and contents are
+// packed as Layout describes. None of this changes the pipeline's state, or heeds its predicate.
+namespace losable::d3d11::transfer {
+
+[[nodiscard]] bool is_mappable(const Description& description);
+
+/// Makes the object with these contents; null stands for zeros, or for a depth of 1.
+Status create(const Runtime& runtime, Object& target, const Description& description,
+              const std::byte* contents);
+/// Replaces all of its contents likewise.
+Status fill(const Runtime& runtime, const Object& target, const std::byte* contents);
+Status upload(const Runtime& runtime, const Object& target, const Region& region, ConstPixels pixels,
+              WriteMode mode);
+/// Does nothing unless the object generates its mips.
+Status generate_mips(const Runtime& runtime, const Object& target);
+Status read_back(const Runtime& runtime, const Object& source, std::byte* contents);
+
+/// S_FALSE, with no data, if no kind of Map would keep what `mode` promises to keep.
+[[nodiscard]] HRESULT map(const Runtime& runtime, const Object& target, const Region& region, WriteMode mode,
+                          Pixels& pixels);
+
+} // namespace losable::d3d11::transfer

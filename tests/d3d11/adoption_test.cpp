@@ -1,0 +1,138 @@
+// A device that the program makes, and perhaps resizes and replaces, itself.
+#include "scene.hpp"
+
+namespace d3d11_test {
+namespace {
+
+/// The program's own device and swap chain.
+struct Engine {
+    explicit Engine(const support::Window& target) : window(target.handle()) { REQUIRE(remake() == S_OK); }
+
+    HRESULT remake() {
+        chain.Reset();
+        device.Reset();
+        DXGI_SWAP_CHAIN_DESC desc{};
+        desc.BufferDesc.Format = DXGI_FORMAT_B8G8R8A8_UNORM;
+        desc.SampleDesc.Count = 1;
+        desc.BufferUsage = DXGI_USAGE_RENDER_TARGET_OUTPUT;
+        desc.BufferCount = 2;
+        desc.OutputWindow = window;
+        desc.Windowed = TRUE;
+        desc.SwapEffect = DXGI_SWAP_EFFECT_FLIP_SEQUENTIAL;
+        return D3D11CreateDeviceAndSwapChain(nullptr, D3D_DRIVER_TYPE_HARDWARE, nullptr, 0, nullptr, 0,
+                                             D3D11_SDK_VERSION, &desc, &chain, &device, nullptr, nullptr);
+    }
+
+    HWND window;
+    ComPtr<ID3D11Device> device;
+    ComPtr<IDXGISwapChain> chain;
+};
+
+D3D11_PRIMITIVE_TOPOLOGY topology_of(ID3D11DeviceContext& context) {
+    D3D11_PRIMITIVE_TOPOLOGY topology{};
+    context.IAGetPrimitiveTopology(&topology);
+    return topology;
+}
+
+} // namespace
+
+TEST_CASE("an adopted device follows its window, and is replaced through the program's callback") {
+    Rig rig;
+    Engine engine(rig.window);
+    int attempts = 0;
+    const auto replace = [&](ID3D11Device** device, IDXGISwapChain** chain) {
+        const HRESULT result = ++attempts == 1 ? E_FAIL : engine.remake();
+        if (SUCCEEDED(result)) {
+            engine.device.CopyTo(device);
+            engine.chain.CopyTo(chain);
+        }
+        return result;
+    };
+    Device& device =
+        rig.device.emplace(must(Device::adopt(engine.device.Get(), {.swap_chain = engine.chain.Get(),
+                                                                    .depth_format = DXGI_FORMAT_D32_FLOAT,
+                                                                    .restore_state = true,
+                                                                    .replace = replace,
+                                                                    .recovery = rig.recovery()})));
+    Scene scene(device);
+    const auto draw = [&] {
+        const Frame frame = device.begin_frame();
+        scene.draw(*frame);
+        return rig.picture();
+    };
+    rig.window.resize({80, 40});
+    const support::Picture expected = draw();
+    CHECK(expected.size == Size{80, 40});
+    rig.survive_removal();
+    CHECK(!rig.take(Code::no_device).empty());
+    CHECK(draw() == expected);
+    CHECK(belongs_to(device, device.depth_buffer()));
+}
+
+TEST_CASE("a program's own loop resizes and replaces through the public pairs") {
+    Rig rig;
+    Engine engine(rig.window);
+    Device& device = rig.device.emplace(must(
+        Device::adopt(engine.device.Get(), {.swap_chain = engine.chain.Get(), .recovery = rig.recovery()})));
+    const auto kept = must(Texture::create(device, {.size = {2, 2}}, pattern(16, 1)));
+    const auto follower = must(Texture::create(device, {.size = BackBufferScale{1}}, Transient{}));
+    const auto view = must(RenderTargetView::create(device, "mine", BackBuffer{}));
+    const auto resize = [&](UINT width) {
+        must(device.before_reset());
+        return device.after_reset(engine.chain->ResizeBuffers(0, width, 20, DXGI_FORMAT_UNKNOWN, 0));
+    };
+    device.context()->OMSetRenderTargets(1, view.address(), nullptr);
+    device.context()->IASetPrimitiveTopology(D3D11_PRIMITIVE_TOPOLOGY_LINELIST);
+    must(resize(30));
+    CHECK(read_raw(device, follower).size() == 30 * 20 * 4);
+    CHECK(topology_of(*device.context()) == D3D11_PRIMITIVE_TOPOLOGY_LINELIST);
+    {
+        const ComPtr<IUnknown> held = view.get();
+        CHECK(mentions(complaint(resize(40)), "\"mine\""));
+        CHECK(!rig.take(Code::reset_blocked).empty());
+        CHECK(belongs_to(device, view.get()));
+    }
+
+    device.simulate_loss();
+    device.maintain();
+    CHECK(device.last_recovery()->released == 3);
+    CHECK(read_raw(device, kept) == pattern(16, 1));
+    CHECK(belongs_to(device, view.get()));
+
+    injector::remove();
+    CHECK(resize(50).error().code == Code::device_away);
+    must(device.before_replace());
+    REQUIRE(engine.remake() == S_OK);
+    must(device.after_replace(engine.device.Get(), engine.chain.Get()));
+    CHECK(injector::references_to_old_devices() == 0);
+    CHECK(device.last_recovery()->cause == Cause::removed);
+    CHECK(read_raw(device, kept) == pattern(16, 1));
+    CHECK(follower.size() == Size{64, 48});
+    CHECK(topology_of(*device.context()) == D3D11_PRIMITIVE_TOPOLOGY_UNDEFINED);
+    CHECK(device.recover());
+}
+
+TEST_CASE("without a callback an adopted device gives up, and says why") {
+    Rig rig;
+    const Engine engine(rig.window);
+    Device& device =
+        rig.device.emplace(must(Device::adopt(engine.device.Get(), {.recovery = rig.recovery()})));
+    injector::remove();
+    CHECK(!device.begin_frame());
+    CHECK(device.status() == DeviceStatus::gave_up);
+    CHECK(mentions(rig.take(Code::gave_up), "without a callback"));
+}
+
+TEST_CASE("letting go of an adopted device leaves its state, and nothing of ours on its chain") {
+    Rig rig;
+    const Engine engine(rig.window);
+    Device& device = rig.device.emplace(must(
+        Device::adopt(engine.device.Get(), {.swap_chain = engine.chain.Get(), .recovery = rig.recovery()})));
+    const ComPtr<ID3D11DeviceContext> context = device.context();
+    device.begin_frame()->IASetPrimitiveTopology(D3D11_PRIMITIVE_TOPOLOGY_LINELIST);
+    rig.device.reset();
+    CHECK(topology_of(*context.Get()) == D3D11_PRIMITIVE_TOPOLOGY_LINELIST);
+    CHECK(engine.chain->ResizeBuffers(0, 30, 20, DXGI_FORMAT_UNKNOWN, 0) == S_OK);
+}
+
+} // namespace d3d11_test

@@ -1,0 +1,222 @@
+// How a removal is noticed, and how a new device is found.
+#include "scene.hpp"
+
+#include <thread>
+
+namespace d3d11_test {
+
+TEST_CASE("each reason for a removal is reported by name, and the scene comes back") {
+    Rig rig;
+    Device& device = rig.open();
+    Scene scene(device);
+    const auto draw = [&] {
+        const Frame frame = device.begin_frame();
+        scene.draw(*frame);
+        return rig.picture();
+    };
+    const support::Picture expected = draw();
+    for (const auto& [reason, name, cause] :
+         {std::tuple(DXGI_ERROR_DEVICE_REMOVED, "DXGI_ERROR_DEVICE_REMOVED", Cause::removed),
+          std::tuple(DXGI_ERROR_DEVICE_HUNG, "DXGI_ERROR_DEVICE_HUNG", Cause::hung),
+          std::tuple(DXGI_ERROR_DEVICE_RESET, "DXGI_ERROR_DEVICE_RESET", Cause::lost),
+          std::tuple(DXGI_ERROR_DRIVER_INTERNAL_ERROR, "DXGI_ERROR_DRIVER_INTERNAL_ERROR",
+                     Cause::driver_error)}) {
+        injector::conditions.reason = static_cast<std::uint32_t>(reason);
+        const std::uint64_t generation = device.generation();
+        rig.survive_removal();
+        CHECK(device.generation() != generation);
+        CHECK(rig.heard.at(0).error.native == reason);
+        CHECK(mentions(rig.take(Code::device_lost), name));
+        CHECK(device.last_recovery()->cause == cause);
+        CHECK(device.last_recovery()->kind == Recovery::new_device);
+        CHECK(draw() == expected);
+    }
+    const std::uint64_t generation = device.generation();
+    CHECK(draw() == expected);
+    CHECK(device.generation() == generation);
+}
+
+TEST_CASE("a removal that first shows as an unrelated error is signalled once, and loses no write") {
+    Rig rig;
+    Device& device = rig.open({}, false);
+    int losses = 0;
+    const auto hook = must(device.hook("counter", [&] { ++losses; }, {}));
+    Buffer ring = must(VertexBuffer::create(device, {.bytes = 16}, Transient{}));
+    Texture made;
+    injector::conditions.reason = static_cast<std::uint32_t>(DXGI_ERROR_DEVICE_HUNG);
+    injector::conditions.symptom = static_cast<std::uint32_t>(E_OUTOFMEMORY);
+    injector::remove();
+    const auto create = [&] { made = must(Texture::create(device, {.size = {2, 2}}, pattern(16, 1))); };
+    const auto map = [&] { std::ranges::copy(pattern(16, 2), must(ring.lock()).data); };
+    SUBCASE("from a create") {
+        create();
+        map();
+    }
+    SUBCASE("from a map") {
+        map();
+        create();
+    }
+    CHECK(WaitForSingleObject(device.removal_event(), 0) == WAIT_OBJECT_0);
+    rig.settle();
+    CHECK(losses == 1);
+    REQUIRE(rig.heard.size() == 1);
+    CHECK(rig.heard[0].error.native == DXGI_ERROR_DEVICE_HUNG);
+    CHECK(read_raw(device, made) == pattern(16, 1));
+    CHECK(read_raw(device, ring) == pattern(16, 2));
+}
+
+TEST_CASE("an integrated library ends on the old device and starts on the new") {
+    Rig rig;
+    Device& device = rig.open({}, false);
+    ComPtr<ID3D11DeviceContext> held;
+    const auto library = must(device.integrate(
+        "library", {.create = [&] { held = device.context(); }, .destroy = [&] { held.Reset(); }}));
+    rig.survive_removal();
+    CHECK(belongs_to(device, held.Get()));
+}
+
+TEST_CASE("the same error from a healthy device is the resource's own") {
+    Rig rig;
+    Device& device = rig.open({}, false);
+    injector::conditions.starved_call = "CreateTexture2D";
+    injector::conditions.starved_times = 1;
+    CHECK(Texture::create(device, {.size = {2, 2}}).error().code == Code::out_of_video_memory);
+    CHECK(device.recover());
+    CHECK(injector::devices() == 1);
+}
+
+TEST_CASE("a removal that only Present reports is believed") {
+    Rig rig;
+    Device& device = rig.open();
+    injector::conditions.reason = S_OK;
+    injector::remove();
+    must(device.begin_frame().present());
+    rig.settle();
+    CHECK(injector::devices() == 2);
+}
+
+TEST_CASE("a removal on another thread only sets the event, even during shutdown") {
+    Rig rig;
+    injector::conditions.offers_event = true;
+    injector::conditions.reason = S_OK; // So that nothing but the event tells.
+    Device& device = rig.open({}, false);
+    for (std::size_t round = 1; round <= 2; ++round) {
+        CHECK(WaitForSingleObject(device.removal_event(), 0) == WAIT_TIMEOUT);
+        const std::size_t calls = injector::calls().size();
+        std::thread(injector::remove).join();
+        CHECK(injector::calls().size() == calls);
+        CHECK(rig.heard.size() == round - 1);
+        CHECK(WaitForSingleObject(device.removal_event(), 0) == WAIT_OBJECT_0);
+        rig.settle();
+        CHECK(injector::devices() == round + 1);
+        CHECK(injector::registered_events() == 1);
+    }
+    std::atomic<bool> closed{false};
+    std::thread remover([&] {
+        while (!closed) {
+            injector::remove();
+            std::this_thread::yield();
+        }
+    });
+    rig.device.reset();
+    closed = true;
+    remover.join();
+    CHECK(injector::registered_events() == 0);
+}
+
+TEST_CASE("with no adapter for a minute it backs off, then rebuilds on whatever arrives") {
+    Rig rig;
+    Device& device = rig.open();
+    const auto texture = must(Texture::create(device, {.size = {2, 2}}, pattern(16, 1)));
+    injector::conditions.no_adapter = true;
+    injector::remove();
+    for (; rig.now < 1min; rig.now += 10ms) {
+        REQUIRE(!device.begin_frame());
+    }
+    CHECK(device.status() == DeviceStatus::no_device);
+    CHECK(texture.get() == nullptr);
+    CHECK(injector::count("EnumAdapters1") > 10);
+    CHECK(injector::count("EnumAdapters1") < 40);
+    CHECK(mentions(rig.take(Code::no_device), "no graphics card"));
+
+    injector::conditions = {.model = 0x1234, .feature_level = D3D_FEATURE_LEVEL_10_1};
+    rig.settle();
+    CHECK(mentions(rig.take(Code::adapter_changed), "feature level 10_1"));
+    CHECK(device.feature_level() == D3D_FEATURE_LEVEL_10_1);
+    CHECK(read_raw(device, texture) == pattern(16, 1));
+    rig.survive_removal();
+    CHECK(rig.take(Code::adapter_changed).empty());
+    injector::conditions.model = 0x4321;
+    rig.survive_removal();
+    CHECK(!rig.take(Code::adapter_changed).empty());
+}
+
+TEST_CASE("software rendering is used only if asked for, and only until a card is back") {
+    Rig rig;
+    injector::conditions.only_software = true;
+    CHECK(mentions(complaint(Device::create({})), "software_fallback is off"));
+    Device& device = rig.open({.software_fallback = true}, false);
+    injector::conditions.adapters_changed = true;
+    rig.settle();
+    CHECK(injector::devices() == 1);
+
+    injector::conditions = {.adapters_changed = true};
+    rig.settle();
+    CHECK(injector::devices() == 2);
+    CHECK(device.get() == injector::newest_device());
+    CHECK(!rig.take(Code::adapter_changed).empty());
+}
+
+TEST_CASE("when every new device hangs it gives up, until told to try again") {
+    Rig rig;
+    Device& device = rig.open({}, false);
+    injector::conditions.reason = static_cast<std::uint32_t>(DXGI_ERROR_DEVICE_HUNG);
+    for (int frame = 0; frame < 100; ++frame, rig.now += 500ms) {
+        if (device.begin_frame()) {
+            injector::remove();
+        }
+    }
+    CHECK(device.status() == DeviceStatus::gave_up);
+    CHECK(injector::devices() == 5);
+    CHECK(mentions(rig.take(Code::gave_up), "DXGI_ERROR_DEVICE_HUNG"));
+    device.try_again();
+    rig.settle();
+    CHECK(injector::references_to_old_devices() == 0);
+}
+
+TEST_CASE("a lock that is open across a removal keeps its memory and its data") {
+    Rig rig;
+    Device& device = rig.open({}, false);
+    Buffer ring = must(VertexBuffer::create(device, {.bytes = 16}, Transient{}));
+    Lock lock = must(ring.lock());
+    injector::remove();
+    CHECK(!device.recover());
+    CHECK(!rig.take(Code::lock_open).empty());
+    std::ranges::copy(pattern(16, 1), lock.data);
+    lock.unlock();
+    rig.settle();
+    CHECK(read_raw(device, ring) == pattern(16, 1));
+}
+
+TEST_CASE("bad options are refused in words, and handles outlive their device safely") {
+    Rig rig;
+    CHECK(mentions(complaint(Device::create({.adapter = 99})), "no adapter 99"));
+    CHECK(mentions(complaint(Device::create({.feature_levels = {}})), "feature_levels is empty"));
+    CHECK(mentions(
+        complaint(Device::create({.window = rig.window.handle(), .presentation = {.back_buffers = 0}})),
+        "back_buffers"));
+    CHECK(mentions(complaint(Device::adopt(nullptr)), "null"));
+
+    Device& device = rig.open();
+    const auto view = must(ShaderResourceView::create(
+        device, "survivor", must(Texture::create(device, {.size = BackBufferScale{1}}))));
+    SwapChain chain = must(SwapChain::create(device, {.window = rig.side.handle()}));
+    rig.device.reset();
+    CHECK(mentions(rig.take(Code::outlived_device), "survivor"));
+    CHECK(injector::end() == 0);
+    CHECK(view.get() == nullptr);
+    CHECK(!chain.present());
+    CHECK(!rig.take(Code::device_closed).empty());
+}
+
+} // namespace d3d11_test

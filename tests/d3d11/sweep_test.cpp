@@ -1,0 +1,116 @@
+// A removal at each call in turn. LOSABLE_THOROUGH=1 takes every call, and otherwise a sample.
+#include "scene.hpp"
+#include "support/thorough.hpp"
+
+#include <set>
+
+namespace d3d11_test {
+namespace {
+
+struct Ending {
+    support::Picture first_window;
+    support::Picture second_window;
+    std::vector<Data> contents;
+    /// Those made before the ending was read.
+    std::vector<std::string_view> calls;
+};
+
+/// Creation, frames, writes, queries, two resizes, a read-back and a whole recovery.
+Ending live_a_life(std::optional<std::size_t> fatal_call, HRESULT symptom) {
+    Rig rig;
+    injector::conditions.symptom = static_cast<std::uint32_t>(symptom);
+    injector::remove_at(fatal_call);
+    Device& device = rig.open();
+    Scene scene(device);
+    SwapChain chain = must(SwapChain::create(
+        device, {.name = "side", .window = rig.side.handle(), .presentation = {.interval = 0}}));
+    Query query = must(Query::create(device, "done", D3D11_QUERY_EVENT));
+    const Texture1D line = must(Texture1D::create(device, {.width = 4}, pattern(16, 1)));
+    const VolumeTexture volume =
+        must(VolumeTexture::create(device, {.size = {2, 2}, .depth = 2}, pattern(32, 2)));
+    Buffer counts =
+        must(Buffer::create(device, {.bind = D3D11_BIND_UNORDERED_ACCESS, .stride = 4}, pattern(16, 3)));
+    const auto counts_view = must(UnorderedAccessView::create(device, "counts", counts));
+
+    Ending ending;
+    const auto run_frame = [&](bool last) {
+        support::pump_messages();
+        if (const Frame frame = device.begin_frame()) {
+            scene.draw(*frame);
+            ending.first_window = last ? rig.picture() : support::Picture{};
+            if (chain.bind()) {
+                scene.draw(*frame);
+                ending.second_window =
+                    last ? support::read_picture(*frame, chain.back_buffer()) : support::Picture{};
+                must(chain.present());
+            }
+            query.end();
+        }
+        rig.now += 100ms;
+    };
+    run_frame(false);
+    scene.edit();
+    (void)counts.save();
+    rig.window.resize({80, 56});
+    rig.side.resize({48, 32});
+    run_frame(false);
+    rig.now += 1min;
+    device.simulate_loss(Cause::removed);
+    run_frame(false);
+    (void)query.poll();
+    ending.calls = injector::calls();
+    injector::remove_at(std::nullopt);
+
+    rig.settle();
+    must(device.restore_all());
+    run_frame(true);
+    ending.contents = {read_raw(device, line), read_raw(device, volume), read_raw(device, counts)};
+    CHECK(belongs_to(device, counts_view.get()));
+    CHECK(device.get() == injector::newest_device());
+    CHECK(injector::devices() >= 2);
+    CHECK(injector::references_to_old_devices() == 0);
+    return ending;
+}
+
+/// The first call of each method that makes or moves something, and a spread of the others.
+std::set<std::size_t> sample_of(const std::vector<std::string_view>& calls) {
+    std::set<std::size_t> sample;
+    for (const std::string_view name : {"CreateSwapChain", "CreateTexture2D", "Map", "CopySubresourceRegion",
+                                        "UpdateSubresource", "Present", "ResizeBuffers", "GetData"}) {
+        const auto first = std::ranges::find(calls, name);
+        REQUIRE(first != calls.end());
+        sample.insert(static_cast<std::size_t>(first - calls.begin()));
+    }
+    for (std::size_t index = 11; index < calls.size(); index += calls.size() / 8) {
+        sample.insert(index);
+    }
+    return sample;
+}
+
+} // namespace
+
+TEST_CASE("a removal at any call ends in the same pictures, on a new device") {
+    const Ending expected = live_a_life(std::nullopt, S_OK);
+    REQUIRE(std::set(expected.first_window.pixels.begin(), expected.first_window.pixels.end()).size() > 40);
+    REQUIRE(expected.first_window.size == Size{80, 56});
+    REQUIRE(expected.second_window.size == Size{48, 32});
+
+    const bool thorough = test::thorough();
+    const std::set<std::size_t> sample = sample_of(expected.calls);
+    constexpr std::array symptoms{DXGI_ERROR_DEVICE_REMOVED, E_OUTOFMEMORY, E_INVALIDARG};
+    for (std::size_t call = 0; call < expected.calls.size(); ++call) {
+        if (!thorough && !sample.contains(call)) {
+            continue;
+        }
+        INFO("call ", call, ": ", std::string(expected.calls[call]));
+        const Ending ending = live_a_life(call, symptoms.at(call % symptoms.size()));
+        CHECK(ending.calls.at(call) == expected.calls[call]);
+        CHECK(count_differences(ending.first_window, expected.first_window) == 0);
+        CHECK(count_differences(ending.second_window, expected.second_window) == 0);
+        CHECK(ending.contents == expected.contents);
+    }
+    MESSAGE("Removed at ", thorough ? expected.calls.size() : sample.size(), " of ", expected.calls.size(),
+            " calls");
+}
+
+} // namespace d3d11_test
