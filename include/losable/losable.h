@@ -3,6 +3,7 @@
 #define LOSABLE_LOSABLE_H
 
 #include <losable/c/core.h>
+#include <losable/c/d3d11.h>
 #include <losable/c/d3d9.h>
 
 #endif

@@ -2,12 +2,15 @@
 losable_library(c
     contents.cpp
     convert.cpp
+    d3d11_device.cpp
+    d3d11_objects.cpp
+    d3d11_resources.cpp
     d3d9_device.cpp
     d3d9_guest.cpp
     d3d9_resources.cpp
     device.cpp
     resource.cpp)
-set(back_ends losable::d3d9)
+set(back_ends losable::d3d9 losable::d3d11)
 target_link_libraries(losable_c PRIVATE ${back_ends})
 set_target_properties(losable_c PROPERTIES INTERFACE_COMPILE_FEATURES "" UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 

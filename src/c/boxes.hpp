@@ -80,6 +80,11 @@ template <class Handle>
 }
 
 template <class Handle>
+[[nodiscard]] Handle* unbox(losable_resource* resource) {
+    return const_cast<Handle*>(unbox<Handle>(static_cast<const losable_resource*>(resource)));
+}
+
+template <class Handle>
 [[nodiscard]] auto object_of(const losable_resource* resource) {
     const Handle* const handle = unbox<Handle>(resource);
     return handle != nullptr ? handle->get() : nullptr;

@@ -131,15 +131,8 @@ losable_code LOSABLE_CALL losable_target_save(losable_resource* target, losable_
 
 losable_code LOSABLE_CALL losable_target_read(const losable_resource* target, void* data, size_t size,
                                               losable_error* error) noexcept {
-    return with_face(
-        target, &losable_resource::target, "a render target", error, [&](const TargetHandle& handle) {
-            const auto pixels = handle.read();
-            Status status = pixels ? core::check_size({data, size}, pixels->size()) : pixels.status();
-            if (status) {
-                memcpy(data, pixels->data(), size);
-            }
-            return status;
-        });
+    return with_face(target, &losable_resource::target, "a render target", error,
+                     [&](const TargetHandle& handle) { return copy_out(handle.read(), data, size); });
 }
 
 losable_code LOSABLE_CALL losable_buffer_update(losable_resource* buffer, unsigned offset, const void* data,

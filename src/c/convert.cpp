@@ -1,5 +1,6 @@
 #include "c/convert.hpp"
 
+#include "core/content_resource.hpp"
 #include "core/text.hpp"
 
 #include <algorithm>
@@ -114,6 +115,23 @@ Result<detail::ContentSource> read_contents(const losable_contents& given, bool 
     case losable_policy_transient: return Source(Transient{});
     default: return Source();
     }
+}
+
+void write_size(Size size, unsigned* width, unsigned* height) {
+    if (width != nullptr) {
+        *width = size.width;
+    }
+    if (height != nullptr) {
+        *height = size.height;
+    }
+}
+
+Status copy_out(const Result<std::vector<std::byte>>& read, void* data, std::size_t size) {
+    Status status = read ? core::check_size({data, size}, read->size()) : read.status();
+    if (status) {
+        memcpy(data, read->data(), size);
+    }
+    return status;
 }
 
 losable_layout to_c(const Layout& layout) {

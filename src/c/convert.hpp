@@ -42,12 +42,24 @@ inline Status status_of(int returned) {
     return detail::status_from_hresult(returned);
 }
 
+template <class Native>
+[[nodiscard]] Callback<Native&> read_state_callback(int(LOSABLE_CALL* call)(void*, Native*), void* user) {
+    if (call == nullptr) {
+        return {};
+    }
+    return [=](Native& native) { return status_of(call(user, &native)); };
+}
+
 [[nodiscard]] Result<RecoveryOptions> read_recovery(const losable_recovery_options* given);
 [[nodiscard]] Label read_label(const losable_label& label);
 [[nodiscard]] Extent read_extent(unsigned width, unsigned height, float back_buffer_scale);
 /// A back end that is told `redraws` adds its own Redraw to the empty result.
 [[nodiscard]] Result<detail::ContentSource> read_contents(const losable_contents& given, bool redraws);
 
+/// Either pointer may be null.
+void write_size(Size size, unsigned* width, unsigned* height);
+/// Hands what was read back to C, whose memory must have the same size.
+Status copy_out(const Result<std::vector<std::byte>>& read, void* data, std::size_t size);
 [[nodiscard]] losable_layout to_c(const Layout& layout);
 void tell(const Diagnostic& diagnostic, losable_diagnostic_fn visit, void* user);
 void tell(const ResourceInfo& info, losable_info_fn visit, void* user);

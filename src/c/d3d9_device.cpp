@@ -34,13 +34,6 @@ Result<d3d9::Presentation> read_d3d9_presentation(const losable_d3d9_presentatio
     return presentation;
 }
 
-Callback<IDirect3DDevice9&> read_state_callback(losable_d3d9_state_fn call, void* user) {
-    if (call == nullptr) {
-        return {};
-    }
-    return [=](IDirect3DDevice9& device) { return status_of(call(user, &device)); };
-}
-
 Result<d3d9::Device> create_d3d9(const losable_d3d9_options& given) {
     const auto presentation = read_d3d9_presentation(given.presentation);
     const auto recovery = read_recovery(given.recovery);
@@ -173,11 +166,5 @@ int LOSABLE_CALL losable_d3d9_is_ex(const losable_device* device) noexcept {
 void LOSABLE_CALL losable_d3d9_back_buffer_size(const losable_device* device, UINT* width,
                                                 UINT* height) noexcept {
     const d3d9::Context* const context = d3d9_context(device);
-    const Size size = context != nullptr ? context->back_buffer_size() : Size{};
-    if (width != nullptr) {
-        *width = size.width;
-    }
-    if (height != nullptr) {
-        *height = size.height;
-    }
+    write_size(context != nullptr ? context->back_buffer_size() : Size{}, width, height);
 }

@@ -226,6 +226,8 @@ losable_code LOSABLE_CALL losable_custom_create(losable_device* device, const lo
 
 /* ---- Contents ---- */
 
+#define LOSABLE_ALL_LEVELS 0xFFFFFFFFU
+
 /* How contents are packed: each layer in turn, its levels from the largest down, rows without padding. */
 typedef struct losable_layout {
     unsigned width, height, depth, levels, layers;

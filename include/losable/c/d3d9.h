@@ -171,8 +171,6 @@ typedef enum losable_d3d9_kind {
     losable_d3d9_kind_vertex_declaration
 } losable_d3d9_kind;
 
-#define LOSABLE_ALL_LEVELS 0xFFFFFFFFU
-
 /* A kind reads the fields that Direct3D's own Create call has for it. */
 typedef struct losable_d3d9_desc {
     size_t struct_size;

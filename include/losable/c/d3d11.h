@@ -1,0 +1,251 @@
+/* Direct3D 11 in the C interface. The conventions at the top of core.h hold here. */
+#ifndef LOSABLE_C_D3D11_H
+#define LOSABLE_C_D3D11_H
+
+#include <losable/c/core.h>
+
+#include <d3d11.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- The device ---- */
+
+typedef struct losable_d3d11_presentation {
+    size_t struct_size;
+    /* In a window; 0 follows the client area. */
+    UINT width, height;
+    int full_screen;
+    /* 0 is the desktop's. */
+    UINT full_screen_width, full_screen_height, refresh_rate;
+    /* B8G8R8A8_UNORM and D24_UNORM_S8_UINT by default. */
+    DXGI_FORMAT format, depth_format;
+    int no_depth_buffer;
+    /* 1 sample and 2 buffers by default. */
+    UINT samples, sample_quality, back_buffers;
+    /* Read only if names_swap_effect is nonzero. The default is the flip model wherever it works. */
+    DXGI_SWAP_EFFECT swap_effect;
+    int names_swap_effect;
+    /* 1 by default; no_vsync makes it 0. */
+    UINT interval;
+    int no_vsync;
+    UINT flags;
+} losable_d3d11_presentation;
+
+typedef int(LOSABLE_CALL* losable_d3d11_state_fn)(void* user, ID3D11DeviceContext* context);
+
+typedef struct losable_d3d11_options {
+    size_t struct_size;
+    /* Null for a device without a swap chain of its own. */
+    HWND window;
+    const losable_d3d11_presentation* presentation;
+    const losable_recovery_options* recovery;
+    losable_d3d11_state_fn on_state_lost;
+    void* user;
+    /* 11_1 down to 10_0 by default. */
+    const D3D_FEATURE_LEVEL* feature_levels;
+    UINT feature_level_count;
+    UINT adapter;
+    /* D3D11_CREATE_DEVICE_BGRA_SUPPORT by default. */
+    UINT flags;
+    int software_fallback;
+} losable_d3d11_options;
+
+typedef struct losable_d3d11_adopt_options {
+    size_t struct_size;
+    IDXGISwapChain* swap_chain;
+    const losable_recovery_options* recovery;
+    losable_d3d11_state_fn on_state_lost;
+    /* Makes a device, and perhaps a chain, in place of removed ones, and hands over a reference to each. */
+    int(LOSABLE_CALL* replace)(void* user, ID3D11Device** device, IDXGISwapChain** swap_chain);
+    void* user;
+    DXGI_FORMAT depth_format;
+    int restore_state;
+} losable_d3d11_adopt_options;
+
+/* `options` may be null. */
+losable_code LOSABLE_CALL losable_d3d11_create(const losable_d3d11_options* options, losable_device** made,
+                                               losable_error* error) LOSABLE_NOEXCEPT;
+losable_code LOSABLE_CALL losable_d3d11_adopt(ID3D11Device* device,
+                                              const losable_d3d11_adopt_options* options,
+                                              losable_device** made, losable_error* error) LOSABLE_NOEXCEPT;
+
+/* Null when there is nothing to draw on. Otherwise draw, and end the frame, which presents it. */
+ID3D11DeviceContext* LOSABLE_CALL losable_d3d11_begin_frame(losable_device* device) LOSABLE_NOEXCEPT;
+losable_code LOSABLE_CALL losable_d3d11_end_frame(losable_device* device,
+                                                  losable_error* error) LOSABLE_NOEXCEPT;
+
+losable_code LOSABLE_CALL losable_d3d11_before_reset(losable_device* device,
+                                                     losable_error* error) LOSABLE_NOEXCEPT;
+losable_code LOSABLE_CALL losable_d3d11_after_reset(losable_device* device, HRESULT result,
+                                                    losable_error* error) LOSABLE_NOEXCEPT;
+losable_code LOSABLE_CALL losable_d3d11_before_replace(losable_device* device,
+                                                       losable_error* error) LOSABLE_NOEXCEPT;
+losable_code LOSABLE_CALL losable_d3d11_after_replace(losable_device* device, ID3D11Device* replacement,
+                                                      IDXGISwapChain* swap_chain,
+                                                      losable_error* error) LOSABLE_NOEXCEPT;
+
+ID3D11Device* LOSABLE_CALL losable_d3d11_device(const losable_device* device) LOSABLE_NOEXCEPT;
+ID3D11DeviceContext* LOSABLE_CALL losable_d3d11_context(const losable_device* device) LOSABLE_NOEXCEPT;
+D3D_FEATURE_LEVEL LOSABLE_CALL losable_d3d11_feature_level(const losable_device* device) LOSABLE_NOEXCEPT;
+HANDLE LOSABLE_CALL losable_d3d11_removal_event(const losable_device* device) LOSABLE_NOEXCEPT;
+
+/* ---- Windows ---- */
+
+/* In these, `chain` is a resource of the swap chain kind, or null for the device's own. */
+IDXGISwapChain* LOSABLE_CALL losable_d3d11_swap_chain(const losable_device* device,
+                                                      const losable_resource* chain) LOSABLE_NOEXCEPT;
+ID3D11RenderTargetView* LOSABLE_CALL
+losable_d3d11_back_buffer(const losable_device* device, const losable_resource* chain) LOSABLE_NOEXCEPT;
+ID3D11DepthStencilView* LOSABLE_CALL
+losable_d3d11_depth_buffer(const losable_device* device, const losable_resource* chain) LOSABLE_NOEXCEPT;
+/* Either of the last two may be null. */
+void LOSABLE_CALL losable_d3d11_back_buffer_size(const losable_device* device, const losable_resource* chain,
+                                                 UINT* width, UINT* height) LOSABLE_NOEXCEPT;
+losable_code LOSABLE_CALL losable_d3d11_set_presentation(losable_device* device, losable_resource* chain,
+                                                         const losable_d3d11_presentation* presentation,
+                                                         losable_error* error) LOSABLE_NOEXCEPT;
+
+void LOSABLE_CALL losable_d3d11_set_full_screen(losable_device* device, int full_screen) LOSABLE_NOEXCEPT;
+
+/* Nonzero if its back buffer is now bound. */
+int LOSABLE_CALL losable_d3d11_chain_bind(const losable_resource* chain) LOSABLE_NOEXCEPT;
+losable_code LOSABLE_CALL losable_d3d11_chain_present(losable_resource* chain,
+                                                      losable_error* error) LOSABLE_NOEXCEPT;
+
+/* ---- Resources ---- */
+
+typedef enum losable_d3d11_kind {
+    losable_d3d11_kind_texture,
+    losable_d3d11_kind_texture_1d,
+    losable_d3d11_kind_cube_texture,
+    losable_d3d11_kind_volume_texture,
+    losable_d3d11_kind_buffer,
+    /* These read `parent`, and `native` if it is not null. */
+    losable_d3d11_kind_shader_resource_view,
+    losable_d3d11_kind_render_target_view,
+    losable_d3d11_kind_depth_stencil_view,
+    losable_d3d11_kind_unordered_access_view,
+    /* These take their bytecode as the contents' data. */
+    losable_d3d11_kind_vertex_shader,
+    losable_d3d11_kind_hull_shader,
+    losable_d3d11_kind_domain_shader,
+    losable_d3d11_kind_geometry_shader,
+    losable_d3d11_kind_pixel_shader,
+    losable_d3d11_kind_compute_shader,
+    losable_d3d11_kind_input_layout,
+    /* These need `native`. */
+    losable_d3d11_kind_blend_state,
+    losable_d3d11_kind_depth_stencil_state,
+    losable_d3d11_kind_rasterizer_state,
+    losable_d3d11_kind_sampler_state,
+    losable_d3d11_kind_query,
+    /* This reads `window`, and `native` if it is not null. */
+    losable_d3d11_kind_swap_chain,
+    losable_d3d11_kind_deferred_context
+} losable_d3d11_kind;
+
+/* A kind reads the fields that Direct3D's own Create call has for it. */
+typedef struct losable_d3d11_desc {
+    size_t struct_size;
+    losable_label label;
+    losable_contents contents;
+    int(LOSABLE_CALL* redraw)(void* user, ID3D11DeviceContext* context, UINT layer);
+    /* Makes and fills a texture or buffer in a way of its own, and hands over a reference to the kind's
+     * interface. It gets contents.user, and only the label and kind are then read. */
+    int(LOSABLE_CALL* load)(void* user, ID3D11Device* device, void** made);
+    /* What a view shows, or the swap chain that back_buffer_scale follows. Null is the device's own chain. */
+    const losable_resource* parent;
+    /* Direct3D's own description of a view, state or query; a losable_d3d11_presentation; or native_count
+     * of an input layout's elements or of a geometry shader's stream-output entries. */
+    const void* native;
+    /* For stream output. */
+    const UINT* strides;
+    HWND window;
+    losable_d3d11_kind kind;
+    UINT native_count, stride_count;
+    /* For stream output, stream 0 is drawn as well unless this says otherwise. */
+    UINT rasterized_stream;
+    /* A cube's edge, or a buffer's bytes, is its width. A buffer's is the size of its data by default. */
+    UINT width, height, depth;
+    /* Nonzero replaces the width and height: 0.5 is half the back buffer's. */
+    float back_buffer_scale;
+    /* 1 by default, or LOSABLE_ALL_LEVELS. */
+    UINT levels;
+    /* 1 by default. For a cube texture, the number of cubes. */
+    UINT layers;
+    /* DXGI_FORMAT_B8G8R8A8_UNORM by default. */
+    DXGI_FORMAT format;
+    UINT samples, sample_quality;
+    /* For a texture, D3D11_BIND_SHADER_RESOURCE by default. */
+    UINT bind;
+    D3D11_USAGE usage;
+    UINT cpu_access, misc, stride;
+} losable_d3d11_desc;
+
+losable_code LOSABLE_CALL losable_d3d11_resource_create(losable_device* device,
+                                                        const losable_d3d11_desc* desc,
+                                                        losable_resource** made,
+                                                        losable_error* error) LOSABLE_NOEXCEPT;
+
+/* The object, made now if it is missing. Borrowed until the next recovery, so ask each frame. The first is
+ * also for a cube. */
+ID3D11Texture2D* LOSABLE_CALL losable_d3d11_texture(const losable_resource* resource) LOSABLE_NOEXCEPT;
+ID3D11Buffer* LOSABLE_CALL losable_d3d11_buffer(const losable_resource* resource) LOSABLE_NOEXCEPT;
+ID3D11Texture1D* LOSABLE_CALL losable_d3d11_texture_1d(const losable_resource* resource) LOSABLE_NOEXCEPT;
+ID3D11Texture3D* LOSABLE_CALL losable_d3d11_volume_texture(const losable_resource* resource) LOSABLE_NOEXCEPT;
+ID3D11ShaderResourceView* LOSABLE_CALL losable_d3d11_shader_resource_view(const losable_resource* resource)
+    LOSABLE_NOEXCEPT;
+ID3D11RenderTargetView* LOSABLE_CALL losable_d3d11_render_target_view(const losable_resource* resource)
+    LOSABLE_NOEXCEPT;
+ID3D11DepthStencilView* LOSABLE_CALL losable_d3d11_depth_stencil_view(const losable_resource* resource)
+    LOSABLE_NOEXCEPT;
+ID3D11UnorderedAccessView* LOSABLE_CALL losable_d3d11_unordered_access_view(const losable_resource* resource)
+    LOSABLE_NOEXCEPT;
+ID3D11VertexShader* LOSABLE_CALL losable_d3d11_vertex_shader(const losable_resource* resource)
+    LOSABLE_NOEXCEPT;
+ID3D11HullShader* LOSABLE_CALL losable_d3d11_hull_shader(const losable_resource* resource) LOSABLE_NOEXCEPT;
+ID3D11DomainShader* LOSABLE_CALL losable_d3d11_domain_shader(const losable_resource* resource)
+    LOSABLE_NOEXCEPT;
+ID3D11GeometryShader* LOSABLE_CALL losable_d3d11_geometry_shader(const losable_resource* resource)
+    LOSABLE_NOEXCEPT;
+ID3D11PixelShader* LOSABLE_CALL losable_d3d11_pixel_shader(const losable_resource* resource) LOSABLE_NOEXCEPT;
+ID3D11ComputeShader* LOSABLE_CALL losable_d3d11_compute_shader(const losable_resource* resource)
+    LOSABLE_NOEXCEPT;
+ID3D11InputLayout* LOSABLE_CALL losable_d3d11_input_layout(const losable_resource* resource) LOSABLE_NOEXCEPT;
+ID3D11BlendState* LOSABLE_CALL losable_d3d11_blend_state(const losable_resource* resource) LOSABLE_NOEXCEPT;
+ID3D11DepthStencilState* LOSABLE_CALL losable_d3d11_depth_stencil_state(const losable_resource* resource)
+    LOSABLE_NOEXCEPT;
+ID3D11RasterizerState* LOSABLE_CALL losable_d3d11_rasterizer_state(const losable_resource* resource)
+    LOSABLE_NOEXCEPT;
+ID3D11SamplerState* LOSABLE_CALL losable_d3d11_sampler_state(const losable_resource* resource)
+    LOSABLE_NOEXCEPT;
+ID3D11DeviceContext* LOSABLE_CALL losable_d3d11_deferred_context(const losable_resource* resource)
+    LOSABLE_NOEXCEPT;
+ID3D11Query* LOSABLE_CALL losable_d3d11_query(const losable_resource* resource) LOSABLE_NOEXCEPT;
+ID3D11Predicate* LOSABLE_CALL losable_d3d11_predicate(const losable_resource* query) LOSABLE_NOEXCEPT;
+
+/* As losable_target_save and losable_target_read, for a buffer that the GPU writes. */
+losable_code LOSABLE_CALL losable_d3d11_buffer_save(losable_resource* buffer,
+                                                    losable_error* error) LOSABLE_NOEXCEPT;
+losable_code LOSABLE_CALL losable_d3d11_buffer_read(const losable_resource* buffer, void* data, size_t size,
+                                                    losable_error* error) LOSABLE_NOEXCEPT;
+
+typedef enum losable_query_state {
+    losable_query_pending,
+    losable_query_ready,
+    losable_query_lost
+} losable_query_state;
+
+void LOSABLE_CALL losable_d3d11_query_begin(losable_resource* query) LOSABLE_NOEXCEPT;
+void LOSABLE_CALL losable_d3d11_query_end(losable_resource* query) LOSABLE_NOEXCEPT;
+/* Anything but a query is lost. */
+losable_query_state LOSABLE_CALL losable_d3d11_query_poll(losable_resource* query, void* data,
+                                                          UINT size) LOSABLE_NOEXCEPT;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
