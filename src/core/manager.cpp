@@ -78,7 +78,8 @@ ResourceHandle& ResourceHandle::operator=(ResourceHandle&& other) noexcept {
 
 void ResourceHandle::reset() noexcept {
     Resource* const resource = std::exchange(resource_, nullptr);
-    if (resource != nullptr && (resource->entry_.sharers == 0 || resource->entry_.sharers.fetch_sub(1) == 0)) {
+    if (resource != nullptr &&
+        (resource->entry_.sharers == 0 || resource->entry_.sharers.fetch_sub(1) == 0)) {
         registry_of(*resource).leave(*resource);
     }
 }
