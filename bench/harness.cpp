@@ -26,11 +26,11 @@ std::map<std::string, void (*)()>& groups() {
     return all;
 }
 
-std::vector<Row> rows;
+std::vector<Row> table;
 
 void print_table() {
     fmt::print("\n{:<26}{:>9}  {:<9}{:<8}{}\n", "ratio", "worst", "target", "", "workload");
-    for (const auto& [name, target, ratio, workload] : rows) {
+    for (const auto& [name, target, ratio, workload] : table) {
         const bool floor = target.bound == Target::Bound::at_least;
         const bool bound = target.bound != Target::Bound::none;
         const char* verdict = (floor ? ratio >= target.value : ratio <= target.value) ? "met" : "MISSED";
@@ -83,9 +83,9 @@ void record(const std::string& name, Target target, const std::string& workload,
     const double ratio = numerator / denominator;
     remark(fmt::format("{:<26}{:>9.3f} = {} / {}, {}", name, ratio, to_text(numerator), to_text(denominator),
                        workload));
-    const auto row = std::ranges::find(rows, name, &Row::name);
-    if (row == rows.end()) {
-        rows.push_back({name, target, ratio, workload});
+    const auto row = std::ranges::find(table, name, &Row::name);
+    if (row == table.end()) {
+        table.push_back({name, target, ratio, workload});
         return;
     }
     // A ratio without a target is a control, whose ideal is 1.
@@ -126,7 +126,7 @@ int main(int count, char** arguments) try { // NOLINT(bugprone-exception-escape)
     }
     print_table();
     nlohmann::ordered_json ratios = nlohmann::ordered_json::object();
-    for (const Row& row : rows) {
+    for (const Row& row : table) {
         ratios[row.name] = row.ratio;
     }
     if (!(std::ofstream(arguments[1]) << nlohmann::ordered_json{{"ratios", ratios}}.dump(2) << '\n')) {

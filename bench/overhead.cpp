@@ -33,6 +33,7 @@ Contender submission(Device& device, Work work) {
 void measure_frames(const Workload& workload, Device& device) {
     std::vector<Texture> textures;
     std::vector<IDirect3DTexture9*> pointers;
+    pointers.reserve(workload.images.size());
     for (const Image& image : workload.images) {
         pointers.push_back(textures.emplace_back(create_kept(device, image)).get());
     }

@@ -209,6 +209,7 @@ void paint_marble(const losable::Canvas& volume) {
 
 std::vector<std::uint32_t> make_grain(std::uint32_t side) {
     std::vector<std::uint32_t> pixels;
+    pixels.reserve(std::size_t{side} * side);
     for (std::uint32_t index = 0; index < side * side; ++index) {
         pixels.push_back(pack(vec3(0.88F + 0.16F * fractal(vec2(index % side, index / side) * 0.07F, 4))));
     }

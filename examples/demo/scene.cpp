@@ -100,7 +100,7 @@ Scene::Scene(Device& device) : device_(device) {
 
     // Transient: rewritten every frame.
     const std::vector<std::uint16_t> sea_indices = make_sea_indices();
-    sea_ = {*VertexBuffer::create(device, {.name = "sea", .bytes = sea_side * sea_side * sizeof(Vertex)},
+    sea_ = {*VertexBuffer::create(device, {.name = "sea", .bytes = sizeof(Vertex) * sea_side * sea_side},
                                   Transient{}),
             *IndexBuffer::create(device, {.name = "sea"}, sea_indices),
             static_cast<UINT>(sea_indices.size() / 3)};

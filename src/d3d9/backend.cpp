@@ -92,7 +92,7 @@ Status Backend::observe(std::string_view call, HRESULT result) {
 Status Backend::present_chains() {
     Status first_failure;
     // NOLINTNEXTLINE(modernize-loop-convert): a diagnostic's listener may end one.
-    for (std::size_t index = 0; index < chains.size(); ++index) {
+    for (std::size_t index = 0; index < chains.size(); ++index) { // NOLINT(modernize-loop-convert)
         const Status status = chains[index]->present_if_due();
         first_failure = first_failure ? status : first_failure;
     }

@@ -109,7 +109,7 @@ TEST_CASE("soak: memory and handles stay flat over real losses") {
     MESSAGE("after ", warm_up, " and ", warm_up + losses, " losses: ", bytes, " and ", later_bytes,
             " bytes, ", handles, " and ", later_handles, " handles");
     CHECK(later_handles <= handles);
-    CHECK(later_bytes < bytes + 64 * 1024);
+    CHECK(later_bytes < bytes + mebibyte / 16);
 }
 
 TEST_CASE("kept contents cost one copy and at most 512 bytes, and other policies no copy") {

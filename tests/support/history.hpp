@@ -38,6 +38,7 @@ public:
         }
     }
     void check() {
+        CHECK(surprises_ == 0);
         for (const Item& item : items_) {
             CHECK((world_.read(item.image) == item.model));
         }
@@ -75,13 +76,13 @@ private:
             std::byte* const modelled =
                 &item.model[level_start + (std::size_t{part.y + y} * all.width + part.x) * 4];
             if (by_lock) {
-                CHECK(std::memcmp(lock.row<std::byte>(y), modelled, row) == 0);
+                surprises_ += std::memcmp(lock.row<std::byte>(y), modelled, row) == 0 ? 0 : 1;
                 std::memcpy(lock.row<std::byte>(y), &data[y * row], row);
             }
             std::memcpy(modelled, &data[y * row], row);
         }
         if (!by_lock) {
-            CHECK(item.image.update(part, data));
+            surprises_ += item.image.update(part, data) ? 0 : 1;
         }
     }
 
@@ -89,6 +90,8 @@ private:
     losable::Layout layout_;
     std::mt19937 random_;
     std::vector<Item> items_;
+    /// Counted, since doctest cannot assert on other threads under 32-bit mingw.
+    int surprises_ = 0;
 };
 
 /// Runs actors on three other threads, on this one and in a hook, while the device is disturbed.
