@@ -296,16 +296,21 @@ void measure_recovery() {
     const Assets assets(2000, 256);
     ByHand by_hand(assets);
     Ours ours(assets);
+    const Assets drawn(assets.textures.size() / step, assets.edge);
+    ByHand least(drawn);
+    const auto our_turn = [&] {
+        ours.warm();
+        ours.device().simulate_loss(Cause::removed);
+        return bench::time_of([&] { ours.frame(step); });
+    };
     const auto times = bench::medians({[&] { return bench::time_of([&] { by_hand.recover(step); }); },
-                                       [&] {
-                                           ours.warm();
-                                           ours.device().simulate_loss(Cause::removed);
-                                           return bench::time_of([&] { ours.frame(step); });
-                                       }},
-                                      5);
+                                       our_turn, [&] { return bench::time_of([&] { least.recover(1); }); }},
+                                      7);
     check_same_picture(ours, by_hand.scene, step);
     bench::record("d3d11_vs_rebuild", bench::at_least(2), "2,000 textures of 256x256, a tenth drawn",
                   times[0], times[1]);
+    bench::remark(fmt::format("by hand with only the drawn textures: {}, so no design could exceed {:.2f}",
+                              bench::to_text(times[2]), times[0] / times[2]));
     bench::remark(to_string(*ours.device().last_recovery()));
 }
 

@@ -160,7 +160,10 @@ HRESULT map(const Runtime& runtime, const Object& target, const Region& region, 
     D3D11_MAPPED_SUBRESOURCE mapped{};
     const HRESULT result =
         runtime.context()->Map(target.get(), target.subresource(region), *type, 0, &mapped);
-    if (SUCCEEDED(result)) {
+    if (SUCCEEDED(result) && d.kind == Kind::buffer) {
+        // Done for every draw, so it skips the arithmetic of formats.
+        pixels = {static_cast<std::byte*>(mapped.pData) + region.x, {d.width, d.width}};
+    } else if (SUCCEEDED(result)) {
         pixels = core::advance(pixels_of(mapped, d), layout_of(d).block, region);
     }
     return result;
