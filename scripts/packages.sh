@@ -1,7 +1,7 @@
 # Installs the Debian packages that a command needs.
 
 windows_packages=(cmake ninja-build g++-mingw-w64-x86-64-posix doctest-dev libcli11-dev libfmt-dev
-    libstb-dev nlohmann-json3-dev)
+    libglm-dev libstb-dev nlohmann-json3-dev)
 x86_packages=(g++-mingw-w64-i686-posix)
 wine_packages=(wine wine64 xvfb xauth libgl1 libgl1-mesa-dri libglx-mesa0)
 native_packages=(cmake ninja-build g++ doctest-dev librapidcheck-dev libfmt-dev libstb-dev
