@@ -70,9 +70,6 @@ public:
         const bool holds_it = device != nullptr && backend_.runtime.device() == device;
         // Reset writes to the parameters.
         const D3DPRESENT_PARAMETERS asked = parameters != nullptr ? *parameters : D3DPRESENT_PARAMETERS{};
-        if (holds_it && backend_.runtime.is_ex()) {
-            (void)backend_.is_gone(); // Only the host saw whether a Present reported a hang.
-        }
         let_go(backend_.cheapest_reset());
         const HRESULT result = call();
         if (holds_it) {
