@@ -4,6 +4,9 @@ losable_configure(losable_test_main)
 target_link_libraries(losable_test_main PUBLIC deps::doctest)
 target_include_directories(losable_test_main PUBLIC .)
 target_compile_definitions(losable_test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+if(MINGW)
+    target_link_options(losable_test_main PUBLIC -Wl,--wrap=__cxa_thread_atexit)
+endif()
 
 # A doctest program that CTest runs. Tests are built without optimisation, which halves their
 # compile time; the library under test keeps its own.

@@ -151,8 +151,7 @@ struct Belongings {
     RenderTarget target;
 };
 
-/// Gives what `work` returns on another thread, and repeats `meanwhile` here until then. It must not use
-/// doctest, which is not thread-safe under 32-bit mingw.
+/// Gives what `work` returns on another thread, and repeats `meanwhile` here until then.
 template <class Work, class Meanwhile>
 auto beside(Work work, Meanwhile meanwhile) {
     std::optional<decltype(work())> result;

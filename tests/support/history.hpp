@@ -90,7 +90,6 @@ private:
     losable::Layout layout_;
     std::mt19937 random_;
     std::vector<Item> items_;
-    /// Counted, since doctest cannot assert on other threads under 32-bit mingw.
     int surprises_ = 0;
 };
 

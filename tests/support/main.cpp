@@ -1,6 +1,10 @@
-#if defined(__MINGW32__) && !defined(_WIN64)
-// Here a thread_local object is destroyed after its memory is freed, which corrupts the heap.
-#define DOCTEST_THREAD_LOCAL
-#endif
 #define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN
 #include <doctest/doctest.h>
+
+#ifdef __MINGW32__
+// mingw destroys a thread_local object after freeing its memory, which corrupts the heap. doctest has
+// such objects, so in the tests none is ever destroyed.
+extern "C" int __wrap___cxa_thread_atexit(void* /*destructor*/, void* /*object*/, void* /*module*/) {
+    return 0;
+}
+#endif
