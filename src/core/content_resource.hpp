@@ -76,6 +76,17 @@ protected:
 
     /// For contents made elsewhere, create() says here what it was given.
     void describe_loaded(const Layout& layout, Recovery lost_by);
+
+    // For a kept resource that hands out its copy under rules of its own, on one thread at a time.
+
+    /// The copy, which starts as zeros.
+    Result<ContentStore::View> view_copy();
+    [[nodiscard]] bool has_copy() const { return static_cast<bool>(contents_.copy); }
+    /// No view of it may be open.
+    void drop_copy();
+    /// That region of the copy has changed, and reaches the object before it is next required.
+    void mark_changed(const Region& region);
+
     void expose(void* object) { entry_of(*this).object = object; }
     [[nodiscard]] Registry& registry() const { return *entry_of(*this).registry; }
 
@@ -91,7 +102,6 @@ private:
     Status upload_from(const std::byte* copy, const Region& region, WriteMode mode);
     Result<Region> check_write(const Region& region) const;
     Status commit(Guard& guard, const Region& region, ConstPixels pixels, WriteMode mode, bool direct);
-    Result<ContentStore::View> view_copy();
     void add_pending(const Region& region, WriteMode mode);
     Status open_copy(Lock& lock, const Region& region, WriteMode mode);
     Status read_into(std::byte* contents);

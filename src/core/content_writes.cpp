@@ -133,6 +133,16 @@ Status ContentResource::commit(Guard& guard, const Region& region, ConstPixels p
     return {};
 }
 
+void ContentResource::drop_copy() {
+    contents_.copy = {};
+    pending_.clear();
+}
+
+void ContentResource::mark_changed(const Region& region) {
+    add_pending(region, WriteMode::preserve);
+    registry().touch(*this);
+}
+
 void ContentResource::add_pending(const Region& region, WriteMode mode) {
     const Layout& layout = contents_.layout;
     if (mode == WriteMode::discard && !is_kept() && layout.levels == 1 && layout.layers == 1) {

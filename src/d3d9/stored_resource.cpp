@@ -9,8 +9,6 @@
 namespace losable::d3d9 {
 namespace {
 
-using DrawCallback = Callback<IDirect3DDevice9&, D3DCUBEMAP_FACES>;
-
 /// The recipe's description for this back buffer.
 Description resolve_recipe(const Recipe& recipe, Size back_buffer) {
     Description description = recipe.description;
@@ -29,131 +27,118 @@ Description resolve_recipe(const Recipe& recipe, Size back_buffer) {
     return description;
 }
 
-class StoredResource : public core::ContentResource {
-public:
-    StoredResource(const Traits& traits, core::Contents contents, const Recipe& recipe, DrawCallback draw)
-        : ContentResource(traits, std::move(contents)), object_(resolve_recipe(recipe, {1, 1})),
-          rarities_(recipe.size.follows || draw ? new Rarities{recipe, std::move(draw)} : nullptr),
-          mip_filter_(recipe.mip_filter) {}
+} // namespace
 
-protected:
-    void on_lost(Recovery /*kind*/) override {
-        backend().release_object(*this, object_.release(), tether_, blocks_reset(object_.description()));
+StoredResource::StoredResource(const Traits& traits, core::Contents contents, const Recipe& recipe,
+                               DrawCallback draw)
+    : ContentResource(traits, std::move(contents)), object_(resolve_recipe(recipe, {1, 1})),
+      rarities_(recipe.size.follows || draw ? new Rarities{recipe, std::move(draw)} : nullptr),
+      mip_filter_(recipe.mip_filter) {}
+
+void StoredResource::on_lost(Recovery /*kind*/) {
+    backend().release_object(*this, object_.release(), tether_, blocks_reset(object_.description()));
+}
+
+Description StoredResource::next_description() const {
+    return rarities_ ? resolve_recipe(rarities_->recipe, backend().runtime.back_buffer_size())
+                     : object_.description();
+}
+
+Layout StoredResource::next_layout(const Layout& current) const {
+    return rarities_ ? layout_of(next_description()) : current;
+}
+
+Status StoredResource::create(const Layout& /*layout*/, const std::byte* contents) {
+    const Description description = next_description();
+    Status status = backend().support.check(backend().runtime, description);
+    status = status ? object_.create(backend().device(), description) : status;
+    if (!status) {
+        return status;
     }
-
-    [[nodiscard]] Backend& backend() const { return Backend::of(*this); }
-
-    Object object_;
-
-private:
-    /// Kept apart, since most resources need neither and there may be very many.
-    struct Rarities {
-        Recipe recipe;
-        DrawCallback draw;
-    };
-
-    [[nodiscard]] Description next_description() const {
-        return rarities_ ? resolve_recipe(rarities_->recipe, backend().runtime.back_buffer_size())
-                         : object_.description();
+    expose(object_.get());
+    if ((description.usage & D3DUSAGE_AUTOGENMIPMAP) != 0) {
+        static_cast<IDirect3DBaseTexture9*>(object_.get())->SetAutoGenFilterType(mip_filter_);
     }
+    return fill(contents);
+}
 
-    [[nodiscard]] Layout next_layout(const Layout& current) const override {
-        return rarities_ ? layout_of(next_description()) : current;
+Status StoredResource::fill(const std::byte* contents) {
+    if (!is_depth()) {
+        return backend().transfer.fill(object_, contents);
     }
+    return rarities_ && rarities_->draw ? Status() : redraw();
+}
 
-    Status create(const Layout& /*layout*/, const std::byte* contents) override {
-        const Description description = next_description();
-        Status status = backend().support.check(backend().runtime, description);
-        status = status ? object_.create(backend().device(), description) : status;
+Status StoredResource::upload(const Region& region, ConstPixels pixels, WriteMode mode) {
+    return backend().transfer.upload(object_, region, pixels, mode);
+}
+
+Pixels StoredResource::map(const Region& region, WriteMode mode) {
+    Pixels pixels;
+    // Direct3D reads a size of 0 as "all of it".
+    if (region.width != 0 && region.height != 0 && region.depth != 0 &&
+        SUCCEEDED(object_.lock(region, lock_flags(object_.description(), region, mode), pixels)) &&
+        pixels.data == nullptr) {
+        object_.unlock(region);
+    }
+    return pixels;
+}
+
+void StoredResource::unmap(const Region& region) {
+    object_.unlock(region);
+}
+
+Status StoredResource::read_back(std::byte* contents) {
+    return backend().transfer.read_back(object_, contents);
+}
+
+/// A depth surface can be cleared only while it is bound, so that happens here too.
+Status StoredResource::redraw() {
+    IDirect3DDevice9& device = backend().device();
+    const Description& description = object_.description();
+    Object colour;
+    if (is_depth()) {
+        if (Status status = colour.create(device, colour_target_for(description)); !status) {
+            return status;
+        }
+    }
+    for (UINT face = 0; face < object_.layout().layers; ++face) {
+        const StateScope scope(backend().runtime);
+        Status status = scope.status() ? bind(colour, face) : scope.status();
+        status = status && rarities_ ? rarities_->draw(device, static_cast<D3DCUBEMAP_FACES>(face)) : status;
         if (!status) {
             return status;
         }
-        expose(object_.get());
-        if ((description.usage & D3DUSAGE_AUTOGENMIPMAP) != 0) {
-            static_cast<IDirect3DBaseTexture9*>(object_.get())->SetAutoGenFilterType(mip_filter_);
-        }
-        return fill(contents);
     }
+    return {};
+}
 
-    Status fill(const std::byte* contents) override {
-        if (!is_depth()) {
-            return backend().transfer.fill(object_, contents);
-        }
-        return rarities_ && rarities_->draw ? Status() : redraw();
+Status StoredResource::bind(const Object& colour, UINT face) const {
+    IDirect3DDevice9& device = backend().device();
+    const ComPtr<IDirect3DSurface9> surface = object_.surface(0, face);
+    device.SetDepthStencilSurface(nullptr);
+    Status status =
+        check("SetRenderTarget", device.SetRenderTarget(0, (is_depth() ? colour.surface() : surface).Get()));
+    if (status && is_depth()) {
+        status = check("SetDepthStencilSurface", device.SetDepthStencilSurface(surface.Get()));
+        device.SetRenderState(D3DRS_ZENABLE, D3DZB_TRUE);
+        const DWORD stencil = has_stencil(object_.description().format) ? D3DCLEAR_STENCIL : 0;
+        status =
+            status ? check("Clear", device.Clear(0, nullptr, D3DCLEAR_ZBUFFER | stencil, 0, 1, 0)) : status;
     }
+    return status;
+}
 
-    Status upload(const Region& region, ConstPixels pixels, WriteMode mode) override {
-        return backend().transfer.upload(object_, region, pixels, mode);
-    }
+Description StoredResource::colour_target_for(const Description& depth) const {
+    return {.kind = Kind::render_target,
+            .width = depth.width,
+            .height = depth.height,
+            .format = backend().runtime.parameters().BackBufferFormat,
+            .multisample = depth.multisample,
+            .multisample_quality = depth.multisample_quality};
+}
 
-    [[nodiscard]] Pixels map(const Region& region, WriteMode mode) override {
-        Pixels pixels;
-        // Direct3D reads a size of 0 as "all of it".
-        if (region.width != 0 && region.height != 0 && region.depth != 0 &&
-            SUCCEEDED(object_.lock(region, lock_flags(object_.description(), region, mode), pixels)) &&
-            pixels.data == nullptr) {
-            object_.unlock(region);
-        }
-        return pixels;
-    }
-
-    void unmap(const Region& region) override { object_.unlock(region); }
-
-    Status read_back(std::byte* contents) override { return backend().transfer.read_back(object_, contents); }
-
-    /// A depth surface can be cleared only while it is bound, so that happens here too.
-    Status redraw() override {
-        IDirect3DDevice9& device = backend().device();
-        const Description& description = object_.description();
-        Object colour;
-        if (is_depth()) {
-            if (Status status = colour.create(device, colour_target_for(description)); !status) {
-                return status;
-            }
-        }
-        for (UINT face = 0; face < object_.layout().layers; ++face) {
-            const StateScope scope(backend().runtime);
-            Status status = scope.status() ? bind(colour, face) : scope.status();
-            status =
-                status && rarities_ ? rarities_->draw(device, static_cast<D3DCUBEMAP_FACES>(face)) : status;
-            if (!status) {
-                return status;
-            }
-        }
-        return {};
-    }
-
-    Status bind(const Object& colour, UINT face) const {
-        IDirect3DDevice9& device = backend().device();
-        const ComPtr<IDirect3DSurface9> surface = object_.surface(0, face);
-        device.SetDepthStencilSurface(nullptr);
-        Status status = check("SetRenderTarget",
-                              device.SetRenderTarget(0, (is_depth() ? colour.surface() : surface).Get()));
-        if (status && is_depth()) {
-            status = check("SetDepthStencilSurface", device.SetDepthStencilSurface(surface.Get()));
-            device.SetRenderState(D3DRS_ZENABLE, D3DZB_TRUE);
-            const DWORD stencil = has_stencil(object_.description().format) ? D3DCLEAR_STENCIL : 0;
-            status = status ? check("Clear", device.Clear(0, nullptr, D3DCLEAR_ZBUFFER | stencil, 0, 1, 0))
-                            : status;
-        }
-        return status;
-    }
-
-    [[nodiscard]] Description colour_target_for(const Description& depth) const {
-        return {.kind = Kind::render_target,
-                .width = depth.width,
-                .height = depth.height,
-                .format = backend().runtime.parameters().BackBufferFormat,
-                .multisample = depth.multisample,
-                .multisample_quality = depth.multisample_quality};
-    }
-
-    [[nodiscard]] bool is_depth() const { return (object_.description().usage & D3DUSAGE_DEPTHSTENCIL) != 0; }
-
-    const std::unique_ptr<const Rarities> rarities_;
-    const D3DTEXTUREFILTERTYPE mip_filter_;
-    Tether tether_;
-};
+namespace {
 
 /// One that the program's own function makes and fills.
 class LoadedResource : public StoredResource {

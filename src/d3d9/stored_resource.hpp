@@ -16,6 +16,44 @@ struct Recipe {
     D3DTEXTUREFILTERTYPE mip_filter = D3DTEXF_LINEAR;
 };
 
+using DrawCallback = Callback<IDirect3DDevice9&, D3DCUBEMAP_FACES>;
+
+/// A texture, surface or buffer that is made from a recipe.
+class StoredResource : public core::ContentResource {
+public:
+    StoredResource(const Traits& traits, core::Contents contents, const Recipe& recipe, DrawCallback draw);
+
+protected:
+    void on_lost(Recovery kind) override;
+    Status create(const Layout& layout, const std::byte* contents) override;
+    Status fill(const std::byte* contents) override;
+    Status upload(const Region& region, ConstPixels pixels, WriteMode mode) override;
+    [[nodiscard]] Backend& backend() const { return Backend::of(*this); }
+
+    Object object_;
+
+private:
+    /// Kept apart, since most resources need neither and there may be very many.
+    struct Rarities {
+        Recipe recipe;
+        DrawCallback draw;
+    };
+
+    [[nodiscard]] Description next_description() const;
+    [[nodiscard]] Layout next_layout(const Layout& current) const override;
+    [[nodiscard]] Pixels map(const Region& region, WriteMode mode) override;
+    void unmap(const Region& region) override;
+    Status read_back(std::byte* contents) override;
+    Status redraw() override;
+    Status bind(const Object& colour, UINT face) const;
+    [[nodiscard]] Description colour_target_for(const Description& depth) const;
+    [[nodiscard]] bool is_depth() const { return (object_.description().usage & D3DUSAGE_DEPTHSTENCIL) != 0; }
+
+    const std::unique_ptr<const Rarities> rarities_;
+    const D3DTEXTUREFILTERTYPE mip_filter_;
+    Tether tether_;
+};
+
 /// Checks the recipe and the contents, then enrols the resource.
 Result<ResourceHandle> create_stored(Context& device, const Label& label, Recipe recipe, Contents contents);
 Result<ResourceHandle> load_stored(Context& device, const Label& label, Kind kind, AnyLoader loader);
