@@ -147,21 +147,6 @@ TEST_CASE("wrappers are collected, except those that the program can still get b
     }
 }
 
-TEST_CASE("the real object behind a wrapper can be replaced") {
-    const Program program(watching());
-    const auto target = program.target();
-    const auto second_reference = target; // NOLINT(performance-unnecessary-copy-initialization)
-    Device& device = wrapper_of(program);
-    ComPtr<IDirect3DSurface9> other;
-    device.real()->CreateRenderTarget(32, 32, D3DFMT_A8R8G8B8, D3DMULTISAMPLE_NONE, 0, FALSE, &other,
-                                      nullptr);
-    device.real()->ColorFill(other.Get(), nullptr, 0xFF123456);
-    device.registry().replace(*object_of(target.Get()), other.Get());
-    other.Reset();
-    CHECK(program.colour_of(target.Get()) == 0xFF123456);
-    CHECK(reference_count(*second_reference.Get()) == 2);
-}
-
 TEST_CASE("a surface that the runtime made behind the wrappers can be copied to and from") {
     const Program program(watching());
     ComPtr<IDirect3DSurface9> decoded;

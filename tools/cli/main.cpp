@@ -16,8 +16,14 @@ int run_command(Options options) {
         refuse_overwriting(output, options.run->program);
         // Finds an unwritable path before the run, and leaves no earlier run's verdict behind.
         save_outputs({.problems = {"The run did not finish."}}, output);
+        RunResult result = run_program(*options.run, output);
         // Standard output belongs to the program.
-        return present(run_program(*options.run, output), output, STD_ERROR_HANDLE);
+        const int verdict = present(std::move(result.report), output, STD_ERROR_HANDLE);
+        if (options.run->mode != report::Mode::rescue) {
+            return verdict;
+        }
+        return static_cast<int>(
+            result.exit_code.value_or(static_cast<std::uint32_t>(report::Outcome::inconclusive)));
     }
     refuse_overwriting(output, options.saved_report);
     report::Report saved = report::load_report(options.saved_report);

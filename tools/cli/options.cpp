@@ -102,7 +102,8 @@ void add_run_options(CLI::App& command, report::Mode mode, RunOptions& run) {
     }
     for (const report::SettingKey& key : report::setting_keys()) {
         if (key.scope == report::KeyScope::any_mode ||
-            (key.scope == report::KeyScope::test_mode && mode == report::Mode::test)) {
+            (key.scope == report::KeyScope::test_mode && mode != report::Mode::watch) ||
+            (key.scope == report::KeyScope::rescue_mode && mode == report::Mode::rescue)) {
             add_setting(command, key, run);
         }
     }
@@ -126,7 +127,8 @@ public:
 Options parse_options(std::wstring_view command_line) {
     Options options;
     RunOptions run;
-    CLI::App app("Names what blocks Reset, and injects device losses, in any Direct3D 9 program.", "losable");
+    CLI::App app("Names what blocks Reset, injects device losses, and rescues any Direct3D 9 program.",
+                 "losable");
     app.formatter(std::make_shared<HelpFormatter>());
     app.get_formatter()->column_width(32);
     // An argument such as /tmp/report.json is a path.
@@ -135,12 +137,15 @@ Options parse_options(std::wstring_view command_line) {
 
     CLI::App& watch = *app.add_subcommand("watch", "Change nothing, and explain every failed Reset");
     CLI::App& test = *app.add_subcommand("test", "Lose the device on purpose, and give a verdict");
+    CLI::App& rescue = *app.add_subcommand("rescue", "Keep a program drawing that cannot recover by itself");
     CLI::App& show = *app.add_subcommand("report", "Show a saved report");
-    for (CLI::App* command : {&watch, &test, &show}) {
+    for (CLI::App* command : {&watch, &test, &rescue, &show}) {
         add_output_options(*command, options.output);
     }
     add_run_options(watch, report::Mode::watch, run);
     add_run_options(test, report::Mode::test, run);
+    add_run_options(rescue, report::Mode::rescue, run);
+    rescue.footer("The exit code is the program's, or 2 if it could not be started.");
     add_path(show, "FILE", options.saved_report, "From --json, or from a copied d3d9.dll")
         ->required()
         ->type_name("");
@@ -162,7 +167,7 @@ Options parse_options(std::wstring_view command_line) {
     if (show) {
         return options;
     }
-    if (!watch && !test) {
+    if (!watch && !test && !rescue) {
         throw Refusal("Name a command.\n\n" + app.help());
     }
 

@@ -57,6 +57,7 @@ report::Settings settings_for(const RunOptions& run, const fs::path& folder) {
         settings.chain = saved.chain.empty() ? saved.chain : folder / saved.chain;
         settings.hotkey = saved.hotkey;
         settings.pictures = saved.pictures;
+        settings.use_ex = saved.use_ex;
     }
     for (const SettingOption& option : run.settings) {
         option.key->parse(settings, option.value);
@@ -77,7 +78,8 @@ void check_chain(const fs::path& chain, unsigned bits) {
     }
 }
 
-void observe(report::Report& report, const RunOptions& run, const OutputOptions& output) {
+std::optional<std::uint32_t> observe(report::Report& report, const RunOptions& run,
+                                     const OutputOptions& output) {
     const fs::path program = find_program(run.program);
     static_cast<void>(bits_of(program));
     const auto folders = target_folders(run.beside.empty() ? std::vector{program} : run.beside);
@@ -99,18 +101,19 @@ void observe(report::Report& report, const RunOptions& run, const OutputOptions&
     report.processes = mailbox.processes();
     report.problems = mailbox.problems();
     add_aftermath(report, tree, ending, run);
+    return tree.members().front().exit_code();
 }
 
 } // namespace
 
-report::Report run_program(const RunOptions& run, const OutputOptions& output) {
-    report::Report report{.command = narrow(run.command_line)};
+RunResult run_program(const RunOptions& run, const OutputOptions& output) {
+    RunResult result{.report = {.command = narrow(run.command_line)}};
     try {
-        observe(report, run, output);
+        result.exit_code = observe(result.report, run, output);
     } catch (const std::runtime_error& error) {
-        report.problems.emplace_back(error.what());
+        result.report.problems.emplace_back(error.what());
     }
-    return report;
+    return result;
 }
 
 } // namespace losable::cli

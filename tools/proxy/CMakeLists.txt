@@ -23,6 +23,13 @@ add_library(losable_doctor STATIC
     inject/garbage.cpp
     inject/injector.cpp
     inject/plan.cpp
+    rescue/kept_locks.cpp
+    rescue/kept_object.cpp
+    rescue/remade_object.cpp
+    rescue/rescuer.cpp
+    rescue/rescuer_recovery.cpp
+    rescue/state.cpp
+    rescue/tie.cpp
     watch/inputs.cpp
     watch/inventory.cpp
     watch/journal.cpp

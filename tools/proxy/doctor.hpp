@@ -22,18 +22,22 @@ class Watcher;
 class Doctor {
 public:
     using Save = std::function<void(const report::Process&)>;
+    using MakeDirect3D = std::function<IDirect3D9*(bool ex)>;
 
     /// For tests: the strict rules, no pictures, and no fault until injector() is asked for one.
     Doctor();
     /// As d3d9.dll behaves with these settings. `save` is called whenever the report must reach the disk.
-    explicit Doctor(const report::Settings& settings, report::Process start = {.program = {}},
-                    Save save = {});
+    /// In Mode::rescue, `make_direct3d` is asked for an unwrapped one when the old one makes no device.
+    explicit Doctor(const report::Settings& settings, report::Process start = {.program = {}}, Save save = {},
+                    MakeDirect3D make_direct3d = {});
 
     /// Takes over the caller's reference to a real IDirect3D9 or IDirect3D9Ex. Null gives null.
     template <class Api>
     [[nodiscard]] Api* wrap(Api* real) const {
-        return static_cast<Api*>(wrap_direct3d(real));
+        return static_cast<Api*>(wrap_direct3d(real, false));
     }
+    /// Likewise, and hides that it is 9Ex. Only in Mode::rescue.
+    [[nodiscard]] IDirect3D9* wrap_as_plain(IDirect3D9Ex* real) const { return wrap_direct3d(real, true); }
 
     /// The system's Direct3D, wrapped.
     [[nodiscard]] d3d9::ComPtr<IDirect3D9> direct3d() const {
@@ -64,7 +68,7 @@ public:
 private:
     struct Core;
 
-    [[nodiscard]] IDirect3D9* wrap_direct3d(IDirect3D9* real) const;
+    [[nodiscard]] IDirect3D9* wrap_direct3d(IDirect3D9* real, bool looks_plain) const;
 
     std::shared_ptr<Core> core_;
 };

@@ -30,6 +30,13 @@ std::span<const FindingText> rows_of(FindingKind) {
         {"state_not_restored", "State not set again after Reset",
          "Reset returns every state to its default. Set it again after each Reset, and clear any cache of "
          "redundant states."},
+        {"loss_hidden", "Device lost",
+         "Handle D3DERR_DEVICELOST: poll TestCooperativeLevel, release the default pool, call Reset, and "
+         "create it all again. `losable test` checks that."},
+        {"contents_cleared", "Came back cleared",
+         "Only the GPU had its contents. If it is not drawn every frame, draw it again after a loss."},
+        {"not_rescued", "Could not be rescued", "Free some video memory, or update the graphics driver."},
+        {"carried_over", "Kept through a loss", ""},
         {"alive_at_exit", "Still alive at exit", "Release it before the device, if you want a clean exit."},
         {"remark", "Remark", ""},
     };
@@ -60,8 +67,8 @@ std::span<const Name> rows_of(Stage) {
 }
 
 std::span<const Name> rows_of(Mode) {
-    static constexpr Name rows[] = {{"watch"}, {"test"}};
-    static_assert(std::size(rows) == static_cast<std::size_t>(Mode::test) + 1);
+    static constexpr Name rows[] = {{"watch"}, {"test"}, {"rescue"}};
+    static_assert(std::size(rows) == static_cast<std::size_t>(Mode::rescue) + 1);
     return rows;
 }
 

@@ -104,6 +104,12 @@ enum class FindingKind : std::uint8_t {
     hang,
     not_refilled,
     state_not_restored,
+    /// These three only in Mode::rescue.
+    loss_hidden,
+    contents_cleared,
+    not_rescued,
+    /// Only as a note: rescue kept it through a loss that would have ended it.
+    carried_over,
     /// Only as a note.
     alive_at_exit,
     /// Only as a note: anything else that the user should know.
@@ -121,7 +127,7 @@ struct Finding {
     std::optional<Call> origin{};
     /// How many times it happened.
     std::uint64_t occurrences = 1;
-    /// Windows would have refused what this runtime let pass.
+    /// Windows would have refused what this runtime let pass. In Mode::rescue: the program was saved from it.
     bool tolerated = false;
     /// What to do. When empty, the kind's own advice is shown.
     std::string advice{};
@@ -195,7 +201,7 @@ enum class Stage : std::uint8_t {
     exited,
 };
 
-enum class Mode : std::uint8_t { watch, test };
+enum class Mode : std::uint8_t { watch, test, rescue };
 
 struct Process {
     std::string program;

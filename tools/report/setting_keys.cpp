@@ -162,7 +162,7 @@ constexpr SettingKey make_key(std::string_view name, std::string_view placeholde
 
 std::span<const SettingKey> setting_keys() {
     static constexpr SettingKey keys[] = {
-        make_key<&Settings::mode>("mode", "MODE", "watch or test", KeyScope::file_only),
+        make_key<&Settings::mode>("mode", "MODE", "watch, test or rescue", KeyScope::file_only),
         make_key<&Settings::report>("report", "FILE", "Where the report is saved", KeyScope::file_only),
         make_key<&Settings::chain>("chain", "DLL", "Use this d3d9.dll (DXVK, ReShade) underneath",
                                    KeyScope::any_mode),
@@ -170,6 +170,8 @@ std::span<const SettingKey> setting_keys() {
                                     KeyScope::any_mode),
         make_key<&Settings::pictures>("pictures", "BOOL", "Keep thumbnails and frames (true)",
                                       KeyScope::any_mode),
+        make_key<&Settings::use_ex>("use_ex", "BOOL", "Run the program on a 9Ex device (true)",
+                                    KeyScope::rescue_mode),
         make_key<&Settings::lose_at_frame>("lose_at_frame", "N,...", "Lose the device at the Nth Present"),
         make_key<&Settings::lose_at_call>("lose_at_call", "N,...", "Lose it at the Nth Direct3D call"),
         make_key<&Settings::lose_every>("lose_every", "N", "Lose it every N frames"),

@@ -7,7 +7,7 @@
 // Each setting as text. losable.ini and losable.exe's options both go through this table.
 namespace losable::report {
 
-enum class KeyScope : std::uint8_t { file_only, any_mode, test_mode };
+enum class KeyScope : std::uint8_t { file_only, any_mode, test_mode, rescue_mode };
 
 struct SettingKey {
     /// "lose_at_frame", which is --lose-at-frame on the command line.

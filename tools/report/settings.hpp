@@ -36,7 +36,11 @@ struct Settings {
     /// Whether the report has thumbnails and frames.
     bool pictures = true;
 
-    // The rest applies to Mode::test. With no trigger, the DLL picks the frames of ordinary losses.
+    /// In Mode::rescue, whether a plain program runs on a 9Ex device where there is one.
+    bool use_ex = true;
+
+    // The rest applies to Mode::test, where with no trigger the DLL picks the frames of ordinary losses.
+    // In Mode::rescue a trigger injects its faults underneath.
 
     /// Ascending. The Nth Present is the first to answer "lost".
     std::vector<std::uint64_t> lose_at_frame{};
@@ -70,6 +74,9 @@ struct Settings {
                !out_of_memory_at.empty();
     }
 
+    [[nodiscard]] bool injects() const {
+        return mode == Mode::test || (mode == Mode::rescue && has_trigger());
+    }
     friend bool operator==(const Settings&, const Settings&) = default;
 };
 

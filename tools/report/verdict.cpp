@@ -34,6 +34,10 @@ Verdict judge(const Report& report) {
     Verdict verdict{.problems = report.problems};
     for (const Process& process : report.processes) {
         verdict.findings += process.findings.size() + process.totals.dropped_findings;
+        if (process.mode == Mode::rescue) {
+            verdict.rescued +=
+                static_cast<std::uint64_t>(std::ranges::count(process.findings, true, &Finding::tolerated));
+        }
         verdict.problems.insert(verdict.problems.end(), process.problems.begin(), process.problems.end());
     }
     if (verdict.findings > 0) {

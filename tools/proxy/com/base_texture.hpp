@@ -12,8 +12,14 @@ class BaseTexture : public Resource<Api> {
 public:
     using Resource<Api>::Resource;
 
-    DWORD WINAPI SetLOD(DWORD lod) noexcept override { LOSABLE_FORWARD_ALWAYS(SetLOD(lod)); }
-    DWORD WINAPI GetLOD() noexcept override { LOSABLE_FORWARD_ALWAYS(GetLOD()); }
+    DWORD WINAPI SetLOD(DWORD lod) noexcept override {
+        LOSABLE_ADMIT_ALWAYS(DWORD)
+        return this->keeper != nullptr ? this->keeper->exchange_lod(lod) : this->real()->SetLOD(lod);
+    }
+    DWORD WINAPI GetLOD() noexcept override {
+        LOSABLE_ADMIT_ALWAYS(DWORD)
+        return this->keeper != nullptr ? this->keeper->exchange_lod(std::nullopt) : this->real()->GetLOD();
+    }
     DWORD WINAPI GetLevelCount() noexcept override { LOSABLE_FORWARD_ALWAYS(GetLevelCount()); }
     HRESULT WINAPI SetAutoGenFilterType(D3DTEXTUREFILTERTYPE filter) noexcept override {
         LOSABLE_FORWARD(SetAutoGenFilterType(filter));
@@ -24,6 +30,14 @@ public:
     void WINAPI GenerateMipSubLevels() noexcept override { LOSABLE_FORWARD_ALWAYS(GenerateMipSubLevels()); }
 
 protected:
+    HRESULT dirtied(HRESULT result, const Place& where) {
+        this->dirty = true;
+        if (SUCCEEDED(result) && this->keeper != nullptr) {
+            this->keeper->add_dirty(where);
+        }
+        return result;
+    }
+
     template <class Level>
     HRESULT level_result(const Call& call, HRESULT result, UINT face_index, UINT level, Level** out) {
         if (SUCCEEDED(result)) {

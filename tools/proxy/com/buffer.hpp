@@ -11,13 +11,17 @@ public:
 
     HRESULT WINAPI Lock(UINT offset, UINT size, void** out, DWORD flags) noexcept override {
         LOSABLE_ADMIT(LOSABLE_CALL_WITH(CallKind::lock, flags), out)
-        return this->locked(this->real()->Lock(offset, size, out, flags), flags);
+        return this->lock({.box = D3DBOX{offset, 0, size != 0 ? offset + size : to_end, 1, 0, 1}}, flags, out,
+                          [&] { return this->real()->Lock(offset, size, out, flags); });
     }
     HRESULT WINAPI Unlock() noexcept override {
         LOSABLE_ADMIT(LOSABLE_CALL(CallKind::unlock))
-        return this->real()->Unlock();
+        return this->unlock({}, [&] { return this->real()->Unlock(); });
     }
-    HRESULT WINAPI GetDesc(NativeDescription* out) noexcept override { LOSABLE_FORWARD(GetDesc(out)); }
+    HRESULT WINAPI GetDesc(NativeDescription* out) noexcept override {
+        LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+        return this->described(this->real()->GetDesc(out), out);
+    }
 };
 
 using VertexBuffer = Buffer<IDirect3DVertexBuffer9, D3DVERTEXBUFFER_DESC>;

@@ -79,7 +79,7 @@ void clear_results(Results*... results) {
 #define LOSABLE_CALL_WITH(kind, flags) (Call{__func__, (kind), LOSABLE_CALLER, this, (flags)})
 
 /// Returns the interceptor's answer if it has one, after clearing the results that follow `call`.
-#define LOSABLE_ADMIT(call, ...)                                                                             \
+#define LOSABLE_ADMIT_AT_ONCE(call, ...)                                                                     \
     if (this->guarded()) [[unlikely]] {                                                                      \
         if (const auto answer = this->admit(call)) {                                                         \
             clear_results(__VA_ARGS__);                                                                      \
@@ -87,14 +87,26 @@ void clear_results(Results*... results) {
         }                                                                                                    \
     }
 
+/// The same, after waiting for this thread's turn. Set and draw calls are too frequent for that.
+#define LOSABLE_ADMIT(call, ...)                                                                             \
+    const Turn turn(this->turns());                                                                          \
+    LOSABLE_ADMIT_AT_ONCE(call, __VA_ARGS__)
+
 /// The whole body of a method that the wrappers need know nothing about.
 #define LOSABLE_FORWARD(invocation)                                                                          \
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))                                                             \
     return this->real()->invocation
 
-/// Likewise, for a method that has no way to fail.
-#define LOSABLE_FORWARD_ALWAYS(invocation)                                                                   \
+/// Begins a method that has no way to fail. Without a real object it gives a zero of `Result`.
+#define LOSABLE_ADMIT_ALWAYS(Result)                                                                         \
+    const Turn turn(this->turns());                                                                          \
     if (this->guarded()) [[unlikely]] {                                                                      \
         static_cast<void>(this->admit(LOSABLE_CALL(CallKind::other)));                                       \
-    }                                                                                                        \
+        if (this->real() == nullptr) {                                                                       \
+            return Result();                                                                                 \
+        }                                                                                                    \
+    }
+
+#define LOSABLE_FORWARD_ALWAYS(invocation)                                                                   \
+    LOSABLE_ADMIT_ALWAYS(decltype(this->real()->invocation))                                                 \
     return this->real()->invocation

@@ -3,7 +3,8 @@
 namespace losable::proxy {
 
 HRESULT CubeTexture::GetLevelDesc(UINT level, D3DSURFACE_DESC* out) noexcept {
-    LOSABLE_FORWARD(GetLevelDesc(level, out));
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    return described(real()->GetLevelDesc(level, out), out);
 }
 
 HRESULT CubeTexture::GetCubeMapSurface(D3DCUBEMAP_FACES side, UINT level, IDirect3DSurface9** out) noexcept {
@@ -15,18 +16,18 @@ HRESULT CubeTexture::GetCubeMapSurface(D3DCUBEMAP_FACES side, UINT level, IDirec
 HRESULT CubeTexture::LockRect(D3DCUBEMAP_FACES side, UINT level, D3DLOCKED_RECT* out, const RECT* rect,
                               DWORD flags) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL_WITH(CallKind::lock, flags), out)
-    return locked(real()->LockRect(side, level, out, rect, flags), flags);
+    return lock({static_cast<UINT>(side), level, box_of(rect)}, flags, out,
+                [&] { return real()->LockRect(side, level, out, rect, flags); });
 }
 
 HRESULT CubeTexture::UnlockRect(D3DCUBEMAP_FACES side, UINT level) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::unlock))
-    return real()->UnlockRect(side, level);
+    return unlock({static_cast<UINT>(side), level}, [&] { return real()->UnlockRect(side, level); });
 }
 
 HRESULT CubeTexture::AddDirtyRect(D3DCUBEMAP_FACES side, const RECT* rect) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
-    dirty = true;
-    return real()->AddDirtyRect(side, rect);
+    return dirtied(real()->AddDirtyRect(side, rect), {static_cast<UINT>(side), 0, box_of(rect)});
 }
 
 } // namespace losable::proxy

@@ -8,8 +8,15 @@
 // The device's life: creation, status, Present, Reset and the end.
 namespace losable::proxy {
 
-Device* Device::wrap(std::shared_ptr<Direct3D> direct3d, IDirect3DDevice9* real, const Call& call) {
+Device* Device::wrap(std::shared_ptr<Direct3D> direct3d, IDirect3DDevice9* real, const Call& call,
+                     DWORD flags, const D3DPRESENT_PARAMETERS* parameters) {
     auto* device = new Device(std::move(direct3d), real);
+    if (device->parts_.make_custodian) {
+
+        device->creation_.BehaviorFlags = flags;
+        device->custodian_ = device->parts_.make_custodian(*device, parameters);
+        device->turns_ = device->custodian_ ? &device->turn_mutex_ : nullptr;
+    }
     device->start_afresh(true);
     device->parts_.interceptor.device_created(*device);
     device->parts_.observer.device_created(*device);
@@ -22,12 +29,16 @@ Device::Device(std::shared_ptr<Direct3D> direct3d, IDirect3DDevice9* wrapped)
       direct3d_(std::move(direct3d)) {
     guards_ = &guard_bits_;
     ComPtr<IUnknown> ex;
-    is_ex_ = SUCCEEDED(wrapped->QueryInterface(IID_IDirect3DDevice9Ex, &ex));
+    is_ex_ = !direct3d_->looks_plain() && SUCCEEDED(wrapped->QueryInterface(IID_IDirect3DDevice9Ex, &ex));
     wrapped->GetCreationParameters(&creation_);
     wrapped->GetDeviceCaps(&caps_);
 }
 
 void Device::destroy() {
+    if (custodian_) {
+        ++held_children; // Private data that dies with it may take and release a reference.
+        custodian_.reset();
+    }
     parts_.observer.device_destroyed(*this);
     // A program that over-releases the device may still release its children.
     if (std::ranges::none_of(registry_.all(), [](const auto& child) { return child->references != 0; })) {
@@ -106,7 +117,8 @@ void Device::start_afresh(bool clears_state) {
     }
     for (UINT number = 0; number < real()->GetNumberOfSwapChains(); ++number) {
         if (ComPtr<IDirect3DSwapChain9> chain; SUCCEEDED(real()->GetSwapChain(number, &chain))) {
-            wrap_back_buffers(pin<SwapChain>(chain.Get(), {Role::implicit, {.kind = Kind::swap_chain}}));
+            wrap_back_buffers(
+                pin<SwapChain>(chain.Get(), {Role::implicit, {.kind = Kind::swap_chain}, nullptr, number}));
             if (number == 0) {
                 chain->GetPresentParameters(&parameters_);
             }
@@ -149,6 +161,7 @@ void Device::report_answer(const Call& call, HRESULT result) {
 
 template <class Forward>
 HRESULT Device::reset(const Call& call, const D3DPRESENT_PARAMETERS* parameters, Forward forward) {
+    const Turn turn(turns());
     const D3DPRESENT_PARAMETERS requested = parameters != nullptr ? *parameters : D3DPRESENT_PARAMETERS{};
     std::optional<HRESULT> result = admit(call);
     if (!result) {
@@ -172,12 +185,15 @@ HRESULT Device::reset(const Call& call, const D3DPRESENT_PARAMETERS* parameters,
 }
 
 HRESULT Device::Reset(D3DPRESENT_PARAMETERS* parameters) noexcept {
-    return reset(LOSABLE_CALL(CallKind::reset), parameters, [&] { return real()->Reset(parameters); });
+    return reset(LOSABLE_CALL(CallKind::reset), parameters, [&] {
+        return custodian_ ? custodian_->reset(parameters, nullptr, false) : real()->Reset(parameters);
+    });
 }
 
 HRESULT Device::ResetEx(D3DPRESENT_PARAMETERS* parameters, D3DDISPLAYMODEEX* mode) noexcept {
-    return reset(LOSABLE_CALL(CallKind::reset), parameters,
-                 [&] { return real()->ResetEx(parameters, mode); });
+    return reset(LOSABLE_CALL(CallKind::reset), parameters, [&] {
+        return custodian_ ? custodian_->reset(parameters, mode, true) : real()->ResetEx(parameters, mode);
+    });
 }
 
 HRESULT Device::TestCooperativeLevel() noexcept {
@@ -202,9 +218,48 @@ HRESULT Device::GetDirect3D(IDirect3D9** out) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other), out)
     const HRESULT result = real()->GetDirect3D(out);
     if (SUCCEEDED(result)) {
+        if (custodian_) {
+            (*out)->Release();
+        }
         *out = direct3d_->take();
     }
     return result;
+}
+
+HRESULT Device::GetDeviceCaps(D3DCAPS9* out) noexcept {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    return direct3d_->as_seen(real()->GetDeviceCaps(out), out);
+}
+
+HRESULT Device::GetCreationParameters(D3DDEVICE_CREATION_PARAMETERS* out) noexcept {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    const HRESULT result = real()->GetCreationParameters(out);
+    if (SUCCEEDED(result)) {
+        out->BehaviorFlags = creation_.BehaviorFlags;
+    }
+    return result;
+}
+
+UINT Device::GetAvailableTextureMem() noexcept {
+    LOSABLE_ADMIT_ALWAYS(UINT)
+    const UINT reported = real()->GetAvailableTextureMem();
+    return custodian_ ? custodian_->available_memory(reported) : reported;
+}
+
+HRESULT Device::EvictManagedResources() noexcept {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    if (custodian_) {
+        custodian_->evict();
+    }
+    return real()->EvictManagedResources();
+}
+
+void Device::SetGammaRamp(UINT chain, DWORD flags, const D3DGAMMARAMP* ramp) noexcept {
+    LOSABLE_ADMIT_ALWAYS(void)
+    if (custodian_ && chain == 0 && ramp != nullptr) {
+        custodian_->gamma_set(*ramp);
+    }
+    real()->SetGammaRamp(chain, flags, ramp);
 }
 
 } // namespace losable::proxy

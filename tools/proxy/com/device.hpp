@@ -15,17 +15,24 @@ enum class Guard : std::uint8_t {
     /// Most calls are illegal just now.
     rules = 1,
     interceptor = 2,
+    /// The custodian has let the real objects go.
+    away = 4,
 };
 
 class Device final : public ForwardingDevice {
 public:
     /// Takes over the caller's reference. The wrapper frees itself when the real device goes.
-    static Device* wrap(std::shared_ptr<Direct3D> direct3d, IDirect3DDevice9* real, const Call& call);
+    static Device* wrap(std::shared_ptr<Direct3D> direct3d, IDirect3DDevice9* real, const Call& call,
+                        DWORD flags, const D3DPRESENT_PARAMETERS* parameters);
 
     [[nodiscard]] const Parts& parts() const { return parts_; }
     [[nodiscard]] Registry& registry() { return registry_; }
     [[nodiscard]] StateMirror& state() { return state_; }
     [[nodiscard]] d3d9::Adapter adapter() const;
+    [[nodiscard]] Direct3D& direct3d() const { return *direct3d_; }
+    [[nodiscard]] Custodian* custodian() const { return custodian_.get(); }
+    [[nodiscard]] bool is_recording() const { return recording_ != nullptr; }
+    /// As the program sees it.
     [[nodiscard]] bool is_ex() const { return is_ex_; }
     /// As the runtime completed them at the last successful Reset.
     [[nodiscard]] const D3DPRESENT_PARAMETERS& present_parameters() const { return parameters_; }
@@ -48,14 +55,24 @@ public:
     /// The observer sees each draw and clear while this is set. It clears it when it has seen enough.
     bool attention = false;
     std::unique_ptr<Attachment> intercepted;
+    /// How many have references. Guarded by the mutex, or in custody by the turn.
+    ULONG held_children = 0;
 
     /// Makes a status call or a Present, which the parts always see.
     template <class Forward>
     HRESULT ask(const Call& call, Forward forward) {
         const std::optional<HRESULT> answer = admit(call);
-        const HRESULT result = answer ? *answer : forward();
+        HRESULT result = answer ? *answer : forward();
+        if (custodian_) {
+            const Turn turn(turns());
+            result = custodian_->answered(call, result);
+        }
         report_answer(call, result);
         return result;
+    }
+    /// In custody, a call that failed for a loss has succeeded.
+    [[nodiscard]] HRESULT excused(HRESULT result) const {
+        return FAILED(result) && custodian_ && custodian_->is_to_blame() ? D3D_OK : result;
     }
     /// Swaps the runtime's pointer in `out` for its wrapper.
     HRESULT hand_out(const Call& call, HRESULT result, IDirect3DSurface9** out);
@@ -72,6 +89,11 @@ public:
     HRESULT WINAPI PresentEx(const RECT* from, const RECT* to, HWND window, const RGNDATA* region,
                              DWORD flags) noexcept override;
     HRESULT WINAPI GetDirect3D(IDirect3D9** out) noexcept override;
+    HRESULT WINAPI GetDeviceCaps(D3DCAPS9* out) noexcept override;
+    HRESULT WINAPI GetCreationParameters(D3DDEVICE_CREATION_PARAMETERS* out) noexcept override;
+    UINT WINAPI GetAvailableTextureMem() noexcept override;
+    HRESULT WINAPI EvictManagedResources() noexcept override;
+    void WINAPI SetGammaRamp(UINT chain, DWORD flags, const D3DGAMMARAMP* ramp) noexcept override;
 
     // device_children.cpp
     HRESULT WINAPI CreateTexture(UINT width, UINT height, UINT level_count, DWORD usage, D3DFORMAT format,
@@ -199,6 +221,8 @@ private:
         const void* code = nullptr;
         const HANDLE* shared = nullptr;
         BOOL lockable_or_discard = FALSE;
+        /// Where the real object would say otherwise.
+        const Description* description = nullptr;
     };
 
     Device(std::shared_ptr<Direct3D> direct3d, IDirect3DDevice9* wrapped);
@@ -217,6 +241,12 @@ private:
     void wrap_back_buffers(Object& chain);
     template <class Api>
     HRESULT created(const Call& call, HRESULT result, Api** out, const Extras& extras);
+    /// Empty if the runtime is to make it as the program asked.
+    template <class Api>
+    std::optional<HRESULT> create_in_custody(const Call& call, Description asked, Api** out,
+                                             const HANDLE* shared);
+    template <class Forward>
+    HRESULT attend(const Draw& draw, const Call& call, Forward forward);
     template <class Api>
     Object& wrapper_of(Api* child);
     /// As hand_out(), and quick if the object is the one in `slot`.
@@ -232,7 +262,9 @@ private:
     StateMirror* receiver_ = &state_;
     const Parts parts_;
     std::shared_ptr<Direct3D> direct3d_;
+    Mutex turn_mutex_;
     Registry registry_;
+    std::unique_ptr<Custodian> custodian_;
 
     bool is_ex_ = false;
     DWORD thread_ = GetCurrentThreadId();

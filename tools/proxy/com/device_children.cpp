@@ -87,6 +87,9 @@ Object& Device::wrapper_of(Api* child) {
             parts_.observer.created(*made, elements.data());
         }
     }
+    if (custodian_) {
+        custodian_->adopt(*made);
+    }
     lock.lock();
     return add(std::move(made));
 }
@@ -112,12 +115,17 @@ HRESULT Device::created(const Call& call, HRESULT result, Api** out, const Extra
     if (FAILED(result) || out == nullptr || *out == nullptr) {
         return result;
     }
-    auto made = wrap_child(*this, *out, {Role::created, describe_child(**out)});
+    auto made = wrap_child(
+        *this, *out,
+        {Role::created, extras.description != nullptr ? *extras.description : describe_child(**out)});
     made->description.lockable_or_discard = extras.lockable_or_discard != FALSE;
     made->is_shared = extras.shared != nullptr;
     made->written = made->is_shared;
     Object& child = *made;
     parts_.observer.created(child, extras.code);
+    if (custodian_) {
+        custodian_->adopt(child);
+    }
     *out = static_cast<Api*>(child.take(call));
     {
         const Lock lock(parts_.mutex);
@@ -130,10 +138,27 @@ HRESULT Device::created(const Call& call, HRESULT result, Api** out, const Extra
     return result;
 }
 
+template <class Api>
+std::optional<HRESULT> Device::create_in_custody(const Call& call, Description asked, Api** out,
+                                                 const HANDLE* shared) {
+    if (!custodian_ || out == nullptr || (shared != nullptr && is_ex_)) {
+        return std::nullopt;
+    }
+    ComPtr<IDirect3DResource9> made;
+    const HRESULT result = shared != nullptr ? E_NOTIMPL : custodian_->create(asked, made);
+    *out = static_cast<Api*>(made.Detach());
+    return created(call, result, out,
+                   {.lockable_or_discard = asked.lockable_or_discard, .description = &asked});
+}
+
 HRESULT Device::CreateTexture(UINT width, UINT height, UINT level_count, DWORD usage, D3DFORMAT format,
                               D3DPOOL pool, IDirect3DTexture9** out, HANDLE* shared) noexcept {
     const Call call = LOSABLE_CALL(creation_in(pool));
     LOSABLE_ADMIT(call, out)
+    const Description asked{Kind::texture, width, height, 1, level_count, format, usage, pool};
+    if (const auto result = create_in_custody(call, asked, out, shared)) {
+        return *result;
+    }
     return created(call, real()->CreateTexture(width, height, level_count, usage, format, pool, out, shared),
                    out, {.shared = shared});
 }
@@ -143,6 +168,10 @@ HRESULT Device::CreateVolumeTexture(UINT width, UINT height, UINT depth, UINT le
                                     HANDLE* shared) noexcept {
     const Call call = LOSABLE_CALL(creation_in(pool));
     LOSABLE_ADMIT(call, out)
+    const Description asked{Kind::volume_texture, width, height, depth, level_count, format, usage, pool};
+    if (const auto result = create_in_custody(call, asked, out, shared)) {
+        return *result;
+    }
     return created(
         call,
         real()->CreateVolumeTexture(width, height, depth, level_count, usage, format, pool, out, shared), out,
@@ -153,6 +182,10 @@ HRESULT Device::CreateCubeTexture(UINT edge, UINT level_count, DWORD usage, D3DF
                                   IDirect3DCubeTexture9** out, HANDLE* shared) noexcept {
     const Call call = LOSABLE_CALL(creation_in(pool));
     LOSABLE_ADMIT(call, out)
+    const Description asked{Kind::cube_texture, edge, edge, 1, level_count, format, usage, pool};
+    if (const auto result = create_in_custody(call, asked, out, shared)) {
+        return *result;
+    }
     return created(call, real()->CreateCubeTexture(edge, level_count, usage, format, pool, out, shared), out,
                    {.shared = shared});
 }
@@ -161,6 +194,15 @@ HRESULT Device::CreateVertexBuffer(UINT size, DWORD usage, DWORD fvf, D3DPOOL po
                                    IDirect3DVertexBuffer9** out, HANDLE* shared) noexcept {
     const Call call = LOSABLE_CALL(creation_in(pool));
     LOSABLE_ADMIT(call, out)
+    const Description asked{.kind = Kind::vertex_buffer,
+                            .width = size,
+                            .format = D3DFMT_VERTEXDATA,
+                            .usage = usage,
+                            .pool = pool,
+                            .fvf = fvf};
+    if (const auto result = create_in_custody(call, asked, out, shared)) {
+        return *result;
+    }
     return created(call, real()->CreateVertexBuffer(size, usage, fvf, pool, out, shared), out,
                    {.shared = shared});
 }
@@ -169,6 +211,10 @@ HRESULT Device::CreateIndexBuffer(UINT size, DWORD usage, D3DFORMAT format, D3DP
                                   IDirect3DIndexBuffer9** out, HANDLE* shared) noexcept {
     const Call call = LOSABLE_CALL(creation_in(pool));
     LOSABLE_ADMIT(call, out)
+    const Description asked{Kind::index_buffer, size, 1, 1, 1, format, usage, pool};
+    if (const auto result = create_in_custody(call, asked, out, shared)) {
+        return *result;
+    }
     return created(call, real()->CreateIndexBuffer(size, usage, format, pool, out, shared), out,
                    {.shared = shared});
 }
@@ -178,6 +224,11 @@ HRESULT Device::CreateRenderTarget(UINT width, UINT height, D3DFORMAT format, D3
                                    HANDLE* shared) noexcept {
     const Call call = LOSABLE_CALL(CallKind::create_in_video_memory);
     LOSABLE_ADMIT(call, out)
+    const Description asked{Kind::render_target,   width,           height,  1,       1, format,
+                            D3DUSAGE_RENDERTARGET, D3DPOOL_DEFAULT, samples, quality, 0, lockable != FALSE};
+    if (const auto result = create_in_custody(call, asked, out, shared)) {
+        return *result;
+    }
     return created(call,
                    real()->CreateRenderTarget(width, height, format, samples, quality, lockable, out, shared),
                    out, {.shared = shared, .lockable_or_discard = lockable});
@@ -199,6 +250,11 @@ HRESULT Device::CreateDepthStencilSurface(UINT width, UINT height, D3DFORMAT for
                                           IDirect3DSurface9** out, HANDLE* shared) noexcept {
     const Call call = LOSABLE_CALL(CallKind::create_in_video_memory);
     LOSABLE_ADMIT(call, out)
+    const Description asked{Kind::depth_stencil,   width,           height,  1,       1, format,
+                            D3DUSAGE_DEPTHSTENCIL, D3DPOOL_DEFAULT, samples, quality, 0, discard != FALSE};
+    if (const auto result = create_in_custody(call, asked, out, shared)) {
+        return *result;
+    }
     return created(
         call,
         real()->CreateDepthStencilSurface(width, height, format, samples, quality, discard, out, shared), out,
@@ -220,6 +276,10 @@ HRESULT Device::CreateOffscreenPlainSurface(UINT width, UINT height, D3DFORMAT f
                                             IDirect3DSurface9** out, HANDLE* shared) noexcept {
     const Call call = LOSABLE_CALL(creation_in(pool));
     LOSABLE_ADMIT(call, out)
+    const Description asked{Kind::offscreen_surface, width, height, 1, 1, format, 0, pool};
+    if (const auto result = create_in_custody(call, asked, out, shared)) {
+        return *result;
+    }
     return created(call, real()->CreateOffscreenPlainSurface(width, height, format, pool, out, shared), out,
                    {.shared = shared});
 }

@@ -6,8 +6,8 @@ namespace losable::proxy {
 
 inline void Device::bind(UINT slot, IUnknown* wrapper, const void* caller) {
     receiver_->set(cell::objects + slot, receiver_->values.objects[slot], wrapper, caller);
-    if (wrapper != nullptr) {
-        attention |= object_of(wrapper)->wants_attention;
+    if (wrapper != nullptr && object_of(wrapper)->wants_attention) {
+        attention = true;
     }
 }
 
@@ -17,10 +17,13 @@ void Device::bind_target(UINT slot, IDirect3DSurface9* surface, const void* call
     state_.set<IUnknown*>(cell::objects + slot, state_.values.objects[slot],
                           object != nullptr ? surface : nullptr, caller);
     attention |= object != nullptr && object->root().wants_attention;
+    if (Keeper* contents = keeper_of(surface)) {
+        contents->drawn_into();
+    }
 }
 
 HRESULT Device::SetRenderState(D3DRENDERSTATETYPE type, DWORD value) noexcept {
-    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::other))
     if (const auto at = static_cast<UINT>(type); at < cell::samplers) {
         receiver_->set(cell::render + at, receiver_->values.render[at], value, LOSABLE_CALLER);
     }
@@ -28,7 +31,7 @@ HRESULT Device::SetRenderState(D3DRENDERSTATETYPE type, DWORD value) noexcept {
 }
 
 HRESULT Device::SetSamplerState(DWORD sampler, D3DSAMPLERSTATETYPE type, DWORD value) noexcept {
-    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::other))
     if (const UINT unit = d3d9::sampler_index(sampler), at = type;
         unit < d3d9::sampler_count && at < cell::sampler_width) {
         receiver_->set(cell::samplers + unit * cell::sampler_width + at, receiver_->values.samplers[unit][at],
@@ -38,7 +41,7 @@ HRESULT Device::SetSamplerState(DWORD sampler, D3DSAMPLERSTATETYPE type, DWORD v
 }
 
 HRESULT Device::SetTextureStageState(DWORD stage, D3DTEXTURESTAGESTATETYPE type, DWORD value) noexcept {
-    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::other))
     if (const UINT at = type; stage < d3d9::stage_count && at < cell::stage_width) {
         receiver_->set(cell::stages + stage * cell::stage_width + at, receiver_->values.stages[stage][at],
                        value, LOSABLE_CALLER);
@@ -47,7 +50,7 @@ HRESULT Device::SetTextureStageState(DWORD stage, D3DTEXTURESTAGESTATETYPE type,
 }
 
 HRESULT Device::SetTransform(D3DTRANSFORMSTATETYPE type, const D3DMATRIX* matrix) noexcept {
-    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::other))
     if (const UINT at = d3d9::transform_index(type); at < d3d9::transform_count && matrix != nullptr) {
         receiver_->set(cell::transforms + at, receiver_->values.transforms[at], *matrix, LOSABLE_CALLER);
     }
@@ -55,7 +58,7 @@ HRESULT Device::SetTransform(D3DTRANSFORMSTATETYPE type, const D3DMATRIX* matrix
 }
 
 HRESULT Device::MultiplyTransform(D3DTRANSFORMSTATETYPE type, const D3DMATRIX* matrix) noexcept {
-    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::other))
     if (const UINT at = d3d9::transform_index(type); at < d3d9::transform_count && matrix != nullptr) {
         // State blocks do not record this call.
         D3DMATRIX& current = state_.values.transforms[at];
@@ -72,7 +75,7 @@ HRESULT Device::MultiplyTransform(D3DTRANSFORMSTATETYPE type, const D3DMATRIX* m
 }
 
 HRESULT Device::SetViewport(const D3DVIEWPORT9* viewport) noexcept {
-    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::other))
     const HRESULT result = real()->SetViewport(viewport);
     if (SUCCEEDED(result)) {
         receiver_->set(cell::viewport, receiver_->values.viewport, *viewport, LOSABLE_CALLER);
@@ -81,7 +84,7 @@ HRESULT Device::SetViewport(const D3DVIEWPORT9* viewport) noexcept {
 }
 
 HRESULT Device::SetScissorRect(const RECT* rect) noexcept {
-    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::other))
     if (rect != nullptr) {
         receiver_->set(cell::scissor, receiver_->values.scissor, *rect, LOSABLE_CALLER);
     }
@@ -89,7 +92,7 @@ HRESULT Device::SetScissorRect(const RECT* rect) noexcept {
 }
 
 HRESULT Device::SetMaterial(const D3DMATERIAL9* material) noexcept {
-    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::other))
     if (material != nullptr) {
         receiver_->set(cell::material, receiver_->values.material, *material, LOSABLE_CALLER);
     }
@@ -97,7 +100,7 @@ HRESULT Device::SetMaterial(const D3DMATERIAL9* material) noexcept {
 }
 
 HRESULT Device::SetLight(DWORD number, const D3DLIGHT9* light) noexcept {
-    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::other))
     const HRESULT result = real()->SetLight(number, light);
     if (SUCCEEDED(result) && number < cell::light_count) {
         receiver_->set(cell::lights + number, receiver_->lights[number], *light, LOSABLE_CALLER);
@@ -106,7 +109,7 @@ HRESULT Device::SetLight(DWORD number, const D3DLIGHT9* light) noexcept {
 }
 
 HRESULT Device::LightEnable(DWORD number, BOOL enable) noexcept {
-    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::other))
     if (number < cell::light_count) {
         receiver_->set(cell::light_switches + number, receiver_->light_switches[number], enable,
                        LOSABLE_CALLER);
@@ -115,19 +118,19 @@ HRESULT Device::LightEnable(DWORD number, BOOL enable) noexcept {
 }
 
 HRESULT Device::SetClipPlane(DWORD number, const float* plane) noexcept {
-    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::other))
     receiver_->set_range(cell::clip_planes, receiver_->values.clip_planes, number, plane, 1, LOSABLE_CALLER);
     return real()->SetClipPlane(number, plane);
 }
 
 HRESULT Device::SetNPatchMode(float segments) noexcept {
-    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::other))
     receiver_->set(cell::patch_segments, receiver_->values.patch_segments, segments, LOSABLE_CALLER);
     return real()->SetNPatchMode(segments);
 }
 
 HRESULT Device::SetSoftwareVertexProcessing(BOOL software) noexcept {
-    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::other))
     const HRESULT result = real()->SetSoftwareVertexProcessing(software);
     if (SUCCEEDED(result)) {
         state_.values.software_vertex_processing = software;
@@ -136,49 +139,49 @@ HRESULT Device::SetSoftwareVertexProcessing(BOOL software) noexcept {
 }
 
 HRESULT Device::SetVertexShaderConstantF(UINT first, const float* data, UINT count) noexcept {
-    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::other))
     receiver_->set_range(cell::vertex_floats, receiver_->values.vertex_constants.floats, first, data, count,
                          LOSABLE_CALLER);
     return real()->SetVertexShaderConstantF(first, data, count);
 }
 
 HRESULT Device::SetVertexShaderConstantI(UINT first, const int* data, UINT count) noexcept {
-    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::other))
     receiver_->set_range(cell::vertex_integers, receiver_->values.vertex_constants.integers, first, data,
                          count, LOSABLE_CALLER);
     return real()->SetVertexShaderConstantI(first, data, count);
 }
 
 HRESULT Device::SetVertexShaderConstantB(UINT first, const BOOL* data, UINT count) noexcept {
-    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::other))
     receiver_->set_range(cell::vertex_booleans, receiver_->values.vertex_constants.booleans, first, data,
                          count, LOSABLE_CALLER);
     return real()->SetVertexShaderConstantB(first, data, count);
 }
 
 HRESULT Device::SetPixelShaderConstantF(UINT first, const float* data, UINT count) noexcept {
-    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::other))
     receiver_->set_range(cell::pixel_floats, receiver_->values.pixel_constants.floats, first, data, count,
                          LOSABLE_CALLER);
     return real()->SetPixelShaderConstantF(first, data, count);
 }
 
 HRESULT Device::SetPixelShaderConstantI(UINT first, const int* data, UINT count) noexcept {
-    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::other))
     receiver_->set_range(cell::pixel_integers, receiver_->values.pixel_constants.integers, first, data, count,
                          LOSABLE_CALLER);
     return real()->SetPixelShaderConstantI(first, data, count);
 }
 
 HRESULT Device::SetPixelShaderConstantB(UINT first, const BOOL* data, UINT count) noexcept {
-    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::other))
     receiver_->set_range(cell::pixel_booleans, receiver_->values.pixel_constants.booleans, first, data, count,
                          LOSABLE_CALLER);
     return real()->SetPixelShaderConstantB(first, data, count);
 }
 
 HRESULT Device::SetStreamSourceFreq(UINT stream, UINT frequency) noexcept {
-    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::other))
     const HRESULT result = real()->SetStreamSourceFreq(stream, frequency);
     if (SUCCEEDED(result) && stream < d3d9::stream_count) {
         receiver_->set(cell::frequencies + stream, receiver_->values.streams[stream].frequency, frequency,
@@ -188,7 +191,7 @@ HRESULT Device::SetStreamSourceFreq(UINT stream, UINT frequency) noexcept {
 }
 
 HRESULT Device::SetFVF(DWORD fvf) noexcept {
-    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::other))
     if (fvf != 0) {
         receiver_->set(cell::fvf, receiver_->values.fvf, fvf, LOSABLE_CALLER);
         bind(d3d9::slot::declaration, nullptr, LOSABLE_CALLER);
@@ -197,32 +200,32 @@ HRESULT Device::SetFVF(DWORD fvf) noexcept {
 }
 
 HRESULT Device::SetVertexDeclaration(IDirect3DVertexDeclaration9* declaration) noexcept {
-    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::other))
     receiver_->set<DWORD>(cell::fvf, receiver_->values.fvf, 0, LOSABLE_CALLER);
     bind(d3d9::slot::declaration, declaration, LOSABLE_CALLER);
     return real()->SetVertexDeclaration(unwrap(declaration));
 }
 
 HRESULT Device::SetVertexShader(IDirect3DVertexShader9* shader) noexcept {
-    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::other))
     bind(d3d9::slot::vertex_shader, shader, LOSABLE_CALLER);
     return real()->SetVertexShader(unwrap(shader));
 }
 
 HRESULT Device::SetPixelShader(IDirect3DPixelShader9* shader) noexcept {
-    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::other))
     bind(d3d9::slot::pixel_shader, shader, LOSABLE_CALLER);
     return real()->SetPixelShader(unwrap(shader));
 }
 
 HRESULT Device::SetIndices(IDirect3DIndexBuffer9* buffer) noexcept {
-    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::other))
     bind(d3d9::slot::indices, buffer, LOSABLE_CALLER);
     return real()->SetIndices(unwrap(buffer));
 }
 
 HRESULT Device::SetTexture(DWORD sampler, IDirect3DBaseTexture9* texture) noexcept {
-    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::other))
     if (const UINT unit = d3d9::sampler_index(sampler); unit < d3d9::sampler_count) {
         bind(d3d9::slot::textures + unit, texture, LOSABLE_CALLER);
     }
@@ -231,7 +234,7 @@ HRESULT Device::SetTexture(DWORD sampler, IDirect3DBaseTexture9* texture) noexce
 
 HRESULT Device::SetStreamSource(UINT stream, IDirect3DVertexBuffer9* buffer, UINT offset,
                                 UINT stride) noexcept {
-    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::other))
     if (stream < d3d9::stream_count) {
         bind(d3d9::slot::streams + stream, buffer, LOSABLE_CALLER);
         receiver_->values.streams[stream].offset = offset;
@@ -243,7 +246,7 @@ HRESULT Device::SetStreamSource(UINT stream, IDirect3DVertexBuffer9* buffer, UIN
 
 HRESULT Device::SetRenderTarget(DWORD target, IDirect3DSurface9* surface) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
-    const HRESULT result = real()->SetRenderTarget(target, unwrap(surface));
+    const HRESULT result = excused(real()->SetRenderTarget(target, unwrap(surface)));
     if (FAILED(result) || target >= d3d9::target_count) {
         return result;
     }
@@ -258,7 +261,7 @@ HRESULT Device::SetRenderTarget(DWORD target, IDirect3DSurface9* surface) noexce
 
 HRESULT Device::SetDepthStencilSurface(IDirect3DSurface9* surface) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
-    const HRESULT result = real()->SetDepthStencilSurface(unwrap(surface));
+    const HRESULT result = excused(real()->SetDepthStencilSurface(unwrap(surface)));
     if (SUCCEEDED(result)) {
         bind_target(d3d9::slot::depth, surface, LOSABLE_CALLER);
     }
@@ -266,7 +269,16 @@ HRESULT Device::SetDepthStencilSurface(IDirect3DSurface9* surface) noexcept {
 }
 
 HRESULT Device::SetCursorProperties(UINT x, UINT y, IDirect3DSurface9* image) noexcept {
-    LOSABLE_FORWARD(SetCursorProperties(x, y, unwrap(image)));
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    Keeper* const contents = keeper_of(image);
+    if (contents != nullptr) {
+        contents->load();
+    }
+    const HRESULT result = real()->SetCursorProperties(x, y, unwrap(image));
+    if (contents != nullptr && SUCCEEDED(result)) {
+        custodian_->cursor_set({static_cast<LONG>(x), static_cast<LONG>(y)}, *object_of(image));
+    }
+    return result;
 }
 
 } // namespace losable::proxy

@@ -1,28 +1,52 @@
 #include "proxy/com/device.hpp"
 
 // The methods that draw, clear and copy.
-#define LOSABLE_DRAW(...)                                                                                    \
-    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::work))                                                              \
-    if (attention) [[unlikely]] {                                                                            \
-        parts_.observer.drawing(*this, Draw{__VA_ARGS__}, LOSABLE_CALL(CallKind::work));                     \
-    }
+/// Gives the result of a draw call. What follows `invocation` describes it.
+#define LOSABLE_DRAW(invocation, ...)                                                                        \
+    (attention                                                                                               \
+         ? attend(Draw{__VA_ARGS__}, LOSABLE_CALL(CallKind::work), [=, this] { return real()->invocation; }) \
+         : real()->invocation)
 
 namespace losable::proxy {
+namespace {
+
+/// The runtime would refuse to copy it, if it were really managed.
+template <class Api>
+bool passes_for_managed(Api* face) {
+    return keeper_of(face) != nullptr && object_of(face)->description.pool == D3DPOOL_MANAGED;
+}
+
+} // namespace
+
+template <class Forward>
+HRESULT Device::attend(const Draw& draw, const Call& call, Forward forward) {
+    if (!custodian_) {
+        parts_.observer.drawing(*this, draw, call);
+        return forward();
+    }
+    const Turn turn(turns());
+    custodian_->before_draw();
+    const HRESULT result = forward();
+    custodian_->after_draw();
+    return result;
+}
 
 HRESULT Device::DrawPrimitive(D3DPRIMITIVETYPE type, UINT first, UINT count) noexcept {
-    LOSABLE_DRAW(.primitive = type)
-    return real()->DrawPrimitive(type, first, count);
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::work))
+    return LOSABLE_DRAW(DrawPrimitive(type, first, count), .primitive = type);
 }
 
 HRESULT Device::DrawIndexedPrimitive(D3DPRIMITIVETYPE type, INT base, UINT lowest, UINT vertices, UINT first,
                                      UINT count) noexcept {
-    LOSABLE_DRAW(.primitive = type, .indexed = true)
-    return real()->DrawIndexedPrimitive(type, base, lowest, vertices, first, count);
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::work))
+    return LOSABLE_DRAW(DrawIndexedPrimitive(type, base, lowest, vertices, first, count), .primitive = type,
+                        .indexed = true);
 }
 
 HRESULT Device::DrawPrimitiveUP(D3DPRIMITIVETYPE type, UINT count, const void* data, UINT stride) noexcept {
-    LOSABLE_DRAW(.primitive = type, .from_memory = true)
-    const HRESULT result = real()->DrawPrimitiveUP(type, count, data, stride);
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::work))
+    const HRESULT result =
+        LOSABLE_DRAW(DrawPrimitiveUP(type, count, data, stride), .primitive = type, .from_memory = true);
     if (SUCCEEDED(result) && count != 0) {
         state_.values.objects[d3d9::slot::streams] = nullptr;
     }
@@ -32,9 +56,10 @@ HRESULT Device::DrawPrimitiveUP(D3DPRIMITIVETYPE type, UINT count, const void* d
 HRESULT Device::DrawIndexedPrimitiveUP(D3DPRIMITIVETYPE type, UINT lowest, UINT vertices, UINT count,
                                        const void* indices, D3DFORMAT format, const void* data,
                                        UINT stride) noexcept {
-    LOSABLE_DRAW(.primitive = type, .indexed = true, .from_memory = true)
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::work))
     const HRESULT result =
-        real()->DrawIndexedPrimitiveUP(type, lowest, vertices, count, indices, format, data, stride);
+        LOSABLE_DRAW(DrawIndexedPrimitiveUP(type, lowest, vertices, count, indices, format, data, stride),
+                     .primitive = type, .indexed = true, .from_memory = true);
     if (SUCCEEDED(result) && count != 0) {
         state_.values.objects[d3d9::slot::streams] = nullptr;
         state_.values.objects[d3d9::slot::indices] = nullptr;
@@ -43,13 +68,13 @@ HRESULT Device::DrawIndexedPrimitiveUP(D3DPRIMITIVETYPE type, UINT lowest, UINT 
 }
 
 HRESULT Device::DrawRectPatch(UINT handle, const float* segments, const D3DRECTPATCH_INFO* patch) noexcept {
-    LOSABLE_DRAW(.primitive = D3DPT_TRIANGLELIST)
-    return real()->DrawRectPatch(handle, segments, patch);
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::work))
+    return LOSABLE_DRAW(DrawRectPatch(handle, segments, patch), .primitive = D3DPT_TRIANGLELIST);
 }
 
 HRESULT Device::DrawTriPatch(UINT handle, const float* segments, const D3DTRIPATCH_INFO* patch) noexcept {
-    LOSABLE_DRAW(.primitive = D3DPT_TRIANGLELIST)
-    return real()->DrawTriPatch(handle, segments, patch);
+    LOSABLE_ADMIT_AT_ONCE(LOSABLE_CALL(CallKind::work))
+    return LOSABLE_DRAW(DrawTriPatch(handle, segments, patch), .primitive = D3DPT_TRIANGLELIST);
 }
 
 HRESULT Device::Clear(DWORD count, const D3DRECT* rects, DWORD flags, D3DCOLOR colour, float depth,
@@ -64,19 +89,37 @@ HRESULT Device::Clear(DWORD count, const D3DRECT* rects, DWORD flags, D3DCOLOR c
 HRESULT Device::ProcessVertices(UINT first, UINT first_out, UINT count, IDirect3DVertexBuffer9* to,
                                 IDirect3DVertexDeclaration9* declaration, DWORD flags) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::work))
-    return wrote(real()->ProcessVertices(first, first_out, count, unwrap(to), unwrap(declaration), flags),
-                 to);
+    if (Keeper* contents = keeper_of(to)) {
+        custodian_->before_draw();
+        custodian_->after_draw();
+        contents->load();
+    }
+    return drew(real()->ProcessVertices(first, first_out, count, unwrap(to), unwrap(declaration), flags), to);
 }
 
 HRESULT Device::UpdateSurface(IDirect3DSurface9* from, const RECT* rect, IDirect3DSurface9* to,
                               const POINT* point) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::work))
-    return wrote(real()->UpdateSurface(unwrap(from), rect, unwrap(to), point), to);
+    if (passes_for_managed(to)) {
+        return D3DERR_INVALIDCALL;
+    }
+    if (keeper_of(from) != nullptr && keeper_of(to) != nullptr) {
+        const RECT corner{point != nullptr ? point->x : 0, point != nullptr ? point->y : 0, 0, 0};
+        keeper_of(to)->will_take(object_of(to)->place(box_of(&corner)), *keeper_of(from),
+                                 object_of(from)->place(box_of(rect)));
+    }
+    return wrote(excused(real()->UpdateSurface(unwrap(from), rect, unwrap(to), point)), to);
 }
 
 HRESULT Device::UpdateTexture(IDirect3DBaseTexture9* from, IDirect3DBaseTexture9* to) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::work))
-    const HRESULT result = real()->UpdateTexture(unwrap(from), unwrap(to));
+    if (passes_for_managed(to)) {
+        return D3DERR_INVALIDCALL;
+    }
+    if (keeper_of(from) != nullptr && keeper_of(to) != nullptr) {
+        keeper_of(to)->will_take_changes(*keeper_of(from));
+    }
+    const HRESULT result = excused(real()->UpdateTexture(unwrap(from), unwrap(to)));
     // It copies only the source's dirty regions, and then forgets them.
     const bool copied = SUCCEEDED(result) && from != nullptr && std::exchange(object_of(from)->dirty, false);
     return copied ? wrote(result, to) : result;
@@ -88,36 +131,46 @@ HRESULT Device::StretchRect(IDirect3DSurface9* from, const RECT* from_rect, IDir
     if (Object* source = object_of(from); source != nullptr && source->root().wants_attention) {
         parts_.observer.copying(source->root(), LOSABLE_CALL(CallKind::work));
     }
-    return wrote(real()->StretchRect(unwrap(from), from_rect, unwrap(to), to_rect, filter), to);
+    if (passes_for_managed(from) || passes_for_managed(to)) {
+        return D3DERR_INVALIDCALL;
+    }
+    return drew(excused(real()->StretchRect(unwrap(from), from_rect, unwrap(to), to_rect, filter)), to);
 }
 
 HRESULT Device::ColorFill(IDirect3DSurface9* to, const RECT* rect, D3DCOLOR colour) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::work))
-    return wrote(real()->ColorFill(unwrap(to), rect, colour), to);
+    return drew(excused(real()->ColorFill(unwrap(to), rect, colour)), to);
 }
 
 HRESULT Device::ComposeRects(IDirect3DSurface9* from, IDirect3DSurface9* to,
                              IDirect3DVertexBuffer9* from_rects, UINT count, IDirect3DVertexBuffer9* to_rects,
                              D3DCOMPOSERECTSOP operation, INT x, INT y) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::work))
-    return wrote(real()->ComposeRects(unwrap(from), unwrap(to), unwrap(from_rects), count, unwrap(to_rects),
-                                      operation, x, y),
-                 to);
+    return drew(real()->ComposeRects(unwrap(from), unwrap(to), unwrap(from_rects), count, unwrap(to_rects),
+                                     operation, x, y),
+                to);
 }
 
 HRESULT Device::GetRenderTargetData(IDirect3DSurface9* from, IDirect3DSurface9* to) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::read_back))
-    return wrote(real()->GetRenderTargetData(unwrap(from), unwrap(to)), to);
+    return drew(excused(real()->GetRenderTargetData(unwrap(from), unwrap(to))), to);
 }
 
 HRESULT Device::GetFrontBufferData(UINT chain, IDirect3DSurface9* to) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::read_back))
-    return wrote(real()->GetFrontBufferData(chain, unwrap(to)), to);
+    return drew(excused(real()->GetFrontBufferData(chain, unwrap(to))), to);
 }
 
 HRESULT Device::ValidateDevice(DWORD* passes) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::read_back))
-    return real()->ValidateDevice(passes);
+    const HRESULT result = real()->ValidateDevice(passes);
+    if (result == excused(result)) {
+        return result;
+    }
+    if (passes != nullptr) {
+        *passes = 1;
+    }
+    return D3D_OK;
 }
 
 HRESULT Device::CheckResourceResidency(IDirect3DResource9** resources, UINT32 count) noexcept {

@@ -4,14 +4,28 @@
 
 namespace losable::proxy {
 
-IDirect3D9* Direct3D::wrap(IDirect3D9* real, std::shared_ptr<const Parts> parts) {
-    const auto wrapper = std::make_shared<Direct3D>(real, std::move(parts));
+IDirect3D9* Direct3D::wrap(IDirect3D9* real, std::shared_ptr<const Parts> parts, bool looks_plain) {
+    const auto wrapper = std::make_shared<Direct3D>(real, std::move(parts), looks_plain);
     wrapper->weak_self_ = wrapper->self_ = wrapper;
     return wrapper.get();
 }
 
-Direct3D::Direct3D(IDirect3D9* real, std::shared_ptr<const Parts> parts)
-    : real_(static_cast<IDirect3D9Ex*>(real)), parts_(std::move(parts)) {}
+Direct3D::Direct3D(IDirect3D9* real, std::shared_ptr<const Parts> parts, bool looks_plain)
+    : real_(static_cast<IDirect3D9Ex*>(real)), parts_(std::move(parts)), looks_plain_(looks_plain) {
+    held_.Attach(counts() ? real : nullptr);
+}
+
+HRESULT Direct3D::as_seen(HRESULT result, D3DCAPS9* caps) const {
+    if (SUCCEEDED(result) && looks_plain_) {
+        caps->Caps2 &= ~static_cast<DWORD>(D3DCAPS2_CANSHARERESOURCE);
+    }
+    return result;
+}
+
+/// Each device has a reference too.
+ULONG Direct3D::own_count() const {
+    return references_ + static_cast<ULONG>(weak_self_.use_count()) - (references_ != 0 ? 1 : 0);
+}
 
 IDirect3D9* Direct3D::take() {
     const Lock lock(parts_->mutex);
@@ -22,8 +36,15 @@ IDirect3D9* Direct3D::take() {
 }
 
 HRESULT Direct3D::QueryInterface(REFIID id, void** out) noexcept {
+    if (looks_plain_ && id == IID_IDirect3D9Ex) {
+        clear_results(out);
+        return E_NOINTERFACE;
+    }
     const HRESULT result = real_->QueryInterface(id, out);
     if (SUCCEEDED(result) && is_wrapped_interface(id)) {
+        if (counts()) {
+            real_->Release();
+        }
         *out = take();
     }
     return result;
@@ -31,11 +52,11 @@ HRESULT Direct3D::QueryInterface(REFIID id, void** out) noexcept {
 
 ULONG Direct3D::AddRef() noexcept {
     take();
-    return real_->AddRef();
+    return counts() ? own_count() : real_->AddRef();
 }
 
 ULONG Direct3D::Release() noexcept {
-    const ULONG count = real_->Release();
+    const ULONG count = counts() ? own_count() - 1 : real_->Release();
     std::shared_ptr<Direct3D> last;
     const Lock lock(parts_->mutex);
     if (references_ == 1) {
@@ -46,30 +67,39 @@ ULONG Direct3D::Release() noexcept {
 }
 
 template <class Api, class Create>
-HRESULT Direct3D::create_device(const Call& call, Api** out, Create create) {
+HRESULT Direct3D::create_device(const Call& call, DWORD flags, const D3DPRESENT_PARAMETERS* parameters,
+                                Api** out, Create create) {
     if (const auto answer = parts_->interceptor.answer_create_device(call)) {
         clear_results(out);
         return *answer;
     }
-    const HRESULT result = create();
+    if (looks_plain_ && parameters != nullptr && needs_ex(*parameters)) {
+        clear_results(out);
+        return D3DERR_INVALIDCALL;
+    }
+    // A pure device would not tell its state.
+    const HRESULT result = create(counts() ? flags & ~static_cast<DWORD>(D3DCREATE_PUREDEVICE) : flags);
     if (SUCCEEDED(result)) {
-        *out = Device::wrap(weak_self_.lock(), *out, call);
+        *out = Device::wrap(weak_self_.lock(), *out, call, flags, parameters);
     }
     return result;
 }
 
 HRESULT Direct3D::CreateDevice(UINT adapter, D3DDEVTYPE type, HWND window, DWORD flags,
                                D3DPRESENT_PARAMETERS* parameters, IDirect3DDevice9** out) noexcept {
-    return create_device({__func__, CallKind::create_device, LOSABLE_CALLER}, out,
-                         [&] { return real_->CreateDevice(adapter, type, window, flags, parameters, out); });
+    return create_device({__func__, CallKind::create_device, LOSABLE_CALLER}, flags, parameters, out,
+                         [&](DWORD behavior) {
+                             return real_->CreateDevice(adapter, type, window, behavior, parameters, out);
+                         });
 }
 
 HRESULT Direct3D::CreateDeviceEx(UINT adapter, D3DDEVTYPE type, HWND window, DWORD flags,
                                  D3DPRESENT_PARAMETERS* parameters, D3DDISPLAYMODEEX* mode,
                                  IDirect3DDevice9Ex** out) noexcept {
-    return create_device({__func__, CallKind::create_device, LOSABLE_CALLER}, out, [&] {
-        return real_->CreateDeviceEx(adapter, type, window, flags, parameters, mode, out);
-    });
+    return create_device(
+        {__func__, CallKind::create_device, LOSABLE_CALLER}, flags, parameters, out, [&](DWORD behavior) {
+            return real_->CreateDeviceEx(adapter, type, window, behavior, parameters, mode, out);
+        });
 }
 
 } // namespace losable::proxy

@@ -7,14 +7,24 @@
 
 namespace losable::proxy {
 
+/// Whether only a 9Ex device takes these parameters.
+[[nodiscard]] constexpr bool needs_ex(const D3DPRESENT_PARAMETERS& parameters) {
+    return parameters.SwapEffect > D3DSWAPEFFECT_COPY || parameters.BackBufferCount > 3;
+}
+
 class Direct3D final : public IDirect3D9Ex {
 public:
     /// Takes over the caller's reference to `real`, which may be an IDirect3D9Ex or another wrapper.
     /// `parts` is kept until this object and its devices are gone.
-    [[nodiscard]] static IDirect3D9* wrap(IDirect3D9* real, std::shared_ptr<const Parts> parts);
+    /// `looks_plain` hides that it is a 9Ex one, which only a layer with custodians can do.
+    [[nodiscard]] static IDirect3D9* wrap(IDirect3D9* real, std::shared_ptr<const Parts> parts,
+                                          bool looks_plain = false);
 
-    Direct3D(IDirect3D9* real, std::shared_ptr<const Parts> parts);
+    Direct3D(IDirect3D9* real, std::shared_ptr<const Parts> parts, bool looks_plain);
 
+    [[nodiscard]] bool looks_plain() const { return looks_plain_; }
+    /// Takes out of the capabilities what only 9Ex has, if that is hidden.
+    HRESULT as_seen(HRESULT result, D3DCAPS9* caps) const;
     [[nodiscard]] IDirect3D9* real() const { return real_; }
     [[nodiscard]] const Parts& parts() const { return *parts_; }
     /// Records a reference that the runtime has already counted.
@@ -69,7 +79,7 @@ public:
         return real_->CheckDeviceFormatConversion(adapter, type, from, to);
     }
     HRESULT WINAPI GetDeviceCaps(UINT adapter, D3DDEVTYPE type, D3DCAPS9* out) noexcept override {
-        return real_->GetDeviceCaps(adapter, type, out);
+        return as_seen(real_->GetDeviceCaps(adapter, type, out), out);
     }
     HMONITOR WINAPI GetAdapterMonitor(UINT adapter) noexcept override {
         return real_->GetAdapterMonitor(adapter);
@@ -91,11 +101,17 @@ public:
 
 private:
     template <class Api, class Create>
-    HRESULT create_device(const Call& call, Api** out, Create create);
+    HRESULT create_device(const Call& call, DWORD flags, const D3DPRESENT_PARAMETERS* parameters, Api** out,
+                          Create create);
+    /// In custody the wrapper has one reference to the real object, and counts for itself.
+    [[nodiscard]] bool counts() const { return static_cast<bool>(parts_->make_custodian); }
+    [[nodiscard]] ULONG own_count() const;
 
     /// The 9Ex methods can be reached only if it has them.
     IDirect3D9Ex* real_;
     std::shared_ptr<const Parts> parts_;
+    const bool looks_plain_;
+    d3d9::ComPtr<IDirect3D9> held_;
     /// Guarded by the mutex. The program's references share `self_`; each device has its own copy.
     ULONG references_ = 1;
     std::shared_ptr<Direct3D> self_;

@@ -10,17 +10,10 @@ class ForwardingDevice : public Wrapper<IDirect3DDevice9Ex> {
 public:
     using Wrapper::Wrapper;
 
-    UINT WINAPI GetAvailableTextureMem() noexcept override {
-        LOSABLE_FORWARD_ALWAYS(GetAvailableTextureMem());
-    }
-    HRESULT WINAPI EvictManagedResources() noexcept override { LOSABLE_FORWARD(EvictManagedResources()); }
-    HRESULT WINAPI GetDeviceCaps(D3DCAPS9* out) noexcept override { LOSABLE_FORWARD(GetDeviceCaps(out)); }
     HRESULT WINAPI GetDisplayMode(UINT chain, D3DDISPLAYMODE* out) noexcept override {
         LOSABLE_FORWARD(GetDisplayMode(chain, out));
     }
-    HRESULT WINAPI GetCreationParameters(D3DDEVICE_CREATION_PARAMETERS* out) noexcept override {
-        LOSABLE_FORWARD(GetCreationParameters(out));
-    }
+
     void WINAPI SetCursorPosition(int x, int y, DWORD flags) noexcept override {
         LOSABLE_FORWARD_ALWAYS(SetCursorPosition(x, y, flags));
     }
@@ -32,9 +25,7 @@ public:
     HRESULT WINAPI SetDialogBoxMode(BOOL enable) noexcept override {
         LOSABLE_FORWARD(SetDialogBoxMode(enable));
     }
-    void WINAPI SetGammaRamp(UINT chain, DWORD flags, const D3DGAMMARAMP* ramp) noexcept override {
-        LOSABLE_FORWARD_ALWAYS(SetGammaRamp(chain, flags, ramp));
-    }
+
     void WINAPI GetGammaRamp(UINT chain, D3DGAMMARAMP* out) noexcept override {
         LOSABLE_FORWARD_ALWAYS(GetGammaRamp(chain, out));
     }

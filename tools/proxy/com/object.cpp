@@ -11,6 +11,7 @@ Object::Object(Device& device, IUnknown* face, IUnknown* real, const Origin& ori
     : Origin(origin), real_(real), device_(&device), face_(face) {
     if (role != Role::device) {
         guards_ = static_cast<Object&>(device).guards_;
+        turns_ = device.turns();
     }
 }
 
@@ -24,21 +25,54 @@ bool Object::blocks_reset() const {
            d3d9::blocks_reset(description);
 }
 
-IUnknown* Object::take(const Call& call) {
+void Object::count_reference(const Call& call) {
     const Parts& parts = device_->parts();
     Lock lock(parts.mutex);
-    ++root().references;
+    if (++root().references == 1 && role != Role::device) {
+        ++device_->held_children;
+    }
     parts.observer.taken(*this, call, lock);
+}
+
+IUnknown* Object::take(const Call& call) {
+    count_reference(call);
+    if (in_custody()) {
+        real_->Release();
+    }
     return face_;
+}
+
+/// As the runtime counts: a device has one more for each child that the program holds.
+ULONG Object::own_count() {
+    return root().references + (role == Role::device ? device_->held_children : 0);
+}
+
+ULONG Object::add_reference(const Call& call) {
+    const Turn turn(turns_);
+    const ULONG count = in_custody() ? own_count() + 1 : real_->AddRef();
+    count_reference(call);
+    return count;
 }
 
 std::optional<HRESULT> Object::admit(const Call& call) {
     const Parts& parts = device_->parts();
     parts.observer.calling(*device_, call);
-    return parts.interceptor.answer(*device_, call);
+    if (!in_custody()) {
+        return parts.interceptor.answer(*device_, call);
+    }
+    const Turn turn(turns_);
+    const std::optional<HRESULT> answer = device_->custodian()->answer(call);
+    return answer || call.object->real_ != nullptr ? answer : D3DERR_INVALIDCALL;
 }
 
 HRESULT Object::query_interface(const Call& call, REFIID id, void** out) {
+    const Turn turn(turns_);
+    const bool is_hidden =
+        !device_->is_ex() && (id == IID_IDirect3DDevice9Ex || id == IID_IDirect3DSwapChain9Ex);
+    if (in_custody() && (is_hidden || real_ == nullptr)) {
+        clear_results(out);
+        return E_NOINTERFACE;
+    }
     const HRESULT result = real_->QueryInterface(id, out);
     if (SUCCEEDED(result) && is_wrapped_interface(id)) {
         *out = take(call);
@@ -46,7 +80,37 @@ HRESULT Object::query_interface(const Call& call, REFIID id, void** out) {
     return result;
 }
 
+ULONG Object::release_in_custody(const void* caller) {
+    Device& device = *device_;
+    ULONG count = 0;
+    {
+        const Turn turn(turns_);
+        Object& owner = root();
+        if (owner.references == 0) {
+            return own_count();
+        }
+        Lock lock(device.parts().mutex);
+        device.parts().observer.released(*this, caller);
+        --owner.references;
+        count = own_count();
+        if (owner.references == 0 && role != Role::device) {
+            owner.on_unreferenced();
+            lock.unlock();
+            device.custodian()->unreferenced(owner); // Its private data may hold the device.
+            --device.held_children;
+        }
+        if (device.own_count() != 0) {
+            return count;
+        }
+    }
+    device.destroy();
+    return count;
+}
+
 ULONG Object::release(const void* caller) {
+    if (in_custody()) {
+        return release_in_custody(caller);
+    }
     // Once the count is 0, another thread may free this wrapper.
     IUnknown* const real = real_;
     Device& device = *device_;
@@ -58,6 +122,7 @@ ULONG Object::release(const void* caller) {
             device.parts().observer.released(*this, caller);
             if (--owner.references == 0) {
                 owner.on_unreferenced();
+                device.held_children -= is_device ? 0 : 1;
                 may_end_device = !is_device && device.references == 0;
             }
         }
@@ -97,6 +162,10 @@ void Object::note_private_data(REFGUID id, const void* data, DWORD size, DWORD f
     static constexpr GUID debug_name = {
         0x429B8C22, 0x9188, 0x4B0C, {0x87, 0x42, 0xAC, 0xB0, 0xBF, 0x85, 0xC2, 0x00}};
     constexpr DWORD longest_name = 200;
+    if (in_custody()) {
+        std::erase_if(private_data, [&id](const auto& known) { return known.first == id; });
+        private_data.emplace_back(id, flags);
+    }
     if (id == debug_name && flags == 0 && data != nullptr) {
         const auto* text = static_cast<const char*>(data);
         const Lock lock(device_->parts().mutex);

@@ -35,7 +35,7 @@ struct Origin {
 };
 
 /// What every wrapper of a device or its children has. The real object gets every AddRef and Release and
-/// gives the counts, so the wrappers hold no reference of their own.
+/// gives the counts, so the wrappers hold no reference of their own. custody.hpp has the exception.
 class Object : public Origin {
 public:
     Object(Device& device, IUnknown* face, IUnknown* real, const Origin& origin);
@@ -69,6 +69,14 @@ public:
 
     /// Records a reference that the runtime has already counted, and returns face().
     IUnknown* take(const Call& call);
+    [[nodiscard]] bool in_custody() const { return turns_ != nullptr; }
+    /// Keeps other threads from the real objects while the custodian exchanges them. Null without one.
+    [[nodiscard]] Mutex* turns() const { return turns_; }
+    /// Where it is in its root.
+    [[nodiscard]] Place place(std::optional<D3DBOX> box = std::nullopt) const {
+        return role == Role::level ? Place{index / description.levels, index % description.levels, box}
+                                   : Place{.box = box};
+    }
 
     /// The program's, over the object and its levels. Guarded by the mutex.
     ULONG references = 0;
@@ -86,11 +94,18 @@ public:
     std::vector<std::unique_ptr<Object>> levels;
     std::unique_ptr<Attachment> observed;
 
+    /// These are for an object in custody: the ids and flags of its private data, what the custodian has
+    /// of it, and the keeper of a root's contents.
+    std::vector<std::pair<GUID, DWORD>> private_data;
+    Keeper* keeper = nullptr;
+    std::unique_ptr<Attachment> ward;
+
 protected:
     [[nodiscard]] bool guarded() const { return guards_->load(std::memory_order_relaxed) != 0; }
     std::optional<HRESULT> admit(const Call& call);
 
     HRESULT query_interface(const Call& call, REFIID id, void** out);
+    ULONG add_reference(const Call& call);
     ULONG release(const void* caller);
     HRESULT hand_out_device(const Call& call, HRESULT result, IDirect3DDevice9** out);
     HRESULT hand_out_container(const Call& call, HRESULT result, REFIID id, void** out);
@@ -100,9 +115,14 @@ protected:
 
     IUnknown* real_;
     const std::atomic<std::uint8_t>* guards_ = nullptr;
+    Mutex* turns_ = nullptr;
 
 private:
     friend class Registry;
+
+    void count_reference(const Call& call);
+    [[nodiscard]] ULONG own_count();
+    ULONG release_in_custody(const void* caller);
 
     Device* device_;
     IUnknown* face_;
@@ -126,11 +146,7 @@ public:
     HRESULT WINAPI QueryInterface(REFIID id, void** out) noexcept override {
         return query_interface(LOSABLE_CALL(CallKind::other), id, out);
     }
-    ULONG WINAPI AddRef() noexcept override {
-        const ULONG count = real_->AddRef();
-        take(LOSABLE_CALL(CallKind::other));
-        return count;
-    }
+    ULONG WINAPI AddRef() noexcept override { return add_reference(LOSABLE_CALL(CallKind::other)); }
     ULONG WINAPI Release() noexcept override { return release(LOSABLE_CALLER); }
 };
 
@@ -166,6 +182,13 @@ template <class Api>
     return object != nullptr ? static_cast<Api*>(object->real_object()) : face;
 }
 
+/// Null unless the object is in custody and has contents.
+template <class Api>
+[[nodiscard]] Keeper* keeper_of(Api* face) {
+    Object* object = object_of(face);
+    return object != nullptr ? object->root().keeper : nullptr;
+}
+
 /// Notes that a call which gave `result` put something into `destination`.
 template <class Api>
 HRESULT wrote(HRESULT result, Api* destination) {
@@ -173,6 +196,15 @@ HRESULT wrote(HRESULT result, Api* destination) {
         object->note_lock(0);
     }
     return result;
+}
+
+/// Likewise, where only the GPU knows what that was.
+template <class Api>
+HRESULT drew(HRESULT result, Api* destination) {
+    if (Keeper* keeper = keeper_of(destination); keeper != nullptr && SUCCEEDED(result)) {
+        keeper->drawn_into();
+    }
+    return wrote(result, destination);
 }
 
 } // namespace losable::proxy

@@ -1,8 +1,10 @@
 #pragma once
 
-#include "proxy/com/call.hpp"
+#include "proxy/com/custody.hpp"
 #include "proxy/com/mutex.hpp"
 
+#include <functional>
+#include <memory>
 #include <optional>
 
 // What the wrappers offer to the parts that give them a purpose. Wrappers can wrap wrappers, so a part
@@ -63,6 +65,8 @@ struct Parts {
     Mutex& mutex;
     Observer& observer;
     Interceptor& interceptor;
+    /// Empty unless the layer's devices are in custody.
+    std::function<std::unique_ptr<Custodian>(Device&, const D3DPRESENT_PARAMETERS*)> make_custodian{};
 };
 
 } // namespace losable::proxy

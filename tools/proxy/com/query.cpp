@@ -1,5 +1,9 @@
 #include "proxy/com/query.hpp"
 
+#include "proxy/com/device.hpp"
+
+#include <cstring>
+
 namespace losable::proxy {
 
 D3DQUERYTYPE Query::GetType() noexcept {
@@ -16,7 +20,18 @@ HRESULT Query::Issue(DWORD flags) noexcept {
 
 HRESULT Query::GetData(void* data, DWORD size, DWORD flags) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL_WITH(CallKind::poll, flags))
-    return real()->GetData(data, size, flags);
+    const HRESULT result = real()->GetData(data, size, flags);
+    // Without the flag, a lost device says "not yet" for ever.
+    const bool may_be_lost = FAILED(result) || (result == S_FALSE && (flags & D3DGETDATA_FLUSH) == 0);
+    if (!may_be_lost || !in_custody() || !device().custodian()->is_to_blame()) {
+        return result;
+    }
+    // The event has happened, something was visible, and the timestamps are disjoint.
+    if (const DWORD one = 1; data != nullptr) {
+        std::memset(data, 0, size);
+        std::memcpy(data, &one, std::min<std::size_t>(size, sizeof one));
+    }
+    return D3D_OK;
 }
 
 } // namespace losable::proxy

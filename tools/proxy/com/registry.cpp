@@ -56,18 +56,18 @@ void Registry::collect(std::span<IUnknown* const> bound) {
 }
 
 void Registry::replace(Object& object, IUnknown* real) {
-    IUnknown* const old = object.real_;
-    {
-        const Lock lock(object.device().parts().mutex);
-        object.real_ = real;
-        if (find(old) == &object) {
-            by_real_.erase(old);
-            by_real_[real] = &object;
-        }
+    static constinit const std::atomic<std::uint8_t> always_guarded = 1;
+    const Lock lock(object.device().parts().mutex);
+    if (find(object.real_) == &object) {
+        by_real_.erase(object.real_);
     }
-    for (ULONG count = 0; count < object.references; ++count) {
-        real->AddRef();
-        old->Release();
+    object.real_ = real;
+    if (object.role == Role::device) {
+        return;
+    }
+    object.guards_ = real != nullptr ? static_cast<Object&>(object.device()).guards_ : &always_guarded;
+    if (real != nullptr && object.role != Role::level) {
+        by_real_[real] = &object;
     }
 }
 

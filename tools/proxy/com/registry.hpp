@@ -27,8 +27,8 @@ public:
     /// Frees the wrappers that are not referenced, pinned, among `bound`, or in a state block.
     void collect(std::span<IUnknown* const> bound);
 
-    /// Puts another real object behind the program's pointer, and moves the program's references to it.
-    /// A texture's levels follow it with calls of their own. No other thread may be using the object.
+    /// Puts another real object behind the pointer of an object in custody, in the caller's turn. With null,
+    /// calls on it are refused. A texture's levels follow it with calls of their own.
     void replace(Object& object, IUnknown* real);
 
 private:

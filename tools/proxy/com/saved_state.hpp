@@ -18,6 +18,15 @@ public:
     void capture(const StateMirror& state);
     void apply(StateMirror& state) const;
 
+    /// Calls `visit` with the index of each cell.
+    template <class Visit>
+    void for_each_cell(Visit visit) const {
+        for (const Run& run : runs_) {
+            for (UINT index = run.first; index < run.first + run.count; ++index) {
+                visit(index);
+            }
+        }
+    }
     [[nodiscard]] bool binds_objects() const { return !objects_.empty(); }
     [[nodiscard]] std::span<IUnknown* const> objects() const { return objects_; }
 

@@ -9,26 +9,35 @@ HRESULT Surface::GetContainer(REFIID id, void** out) noexcept {
 }
 
 HRESULT Surface::GetDesc(D3DSURFACE_DESC* out) noexcept {
-    LOSABLE_FORWARD(GetDesc(out));
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    return described(real()->GetDesc(out), out);
 }
 
 HRESULT Surface::LockRect(D3DLOCKED_RECT* out, const RECT* rect, DWORD flags) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL_WITH(CallKind::lock, flags), out)
-    return locked(real()->LockRect(out, rect, flags), flags);
+    return lock(place(box_of(rect)), flags, out, [&] { return real()->LockRect(out, rect, flags); });
 }
 
 HRESULT Surface::UnlockRect() noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::unlock))
-    return real()->UnlockRect();
+    return unlock(place(), [&] { return real()->UnlockRect(); });
 }
 
 HRESULT Surface::GetDC(HDC* out) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::lock), out)
+    if (const auto answer =
+            root().keeper != nullptr ? root().keeper->get_context(place(), out) : std::nullopt) {
+        return *answer;
+    }
     return locked(real()->GetDC(out), 0);
 }
 
 HRESULT Surface::ReleaseDC(HDC context) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::unlock))
+    if (const auto answer =
+            root().keeper != nullptr ? root().keeper->release_context(place(), context) : std::nullopt) {
+        return *answer;
+    }
     return real()->ReleaseDC(context);
 }
 

@@ -6,13 +6,14 @@ namespace losable::proxy {
 
 HRESULT SwapChain::Present(const RECT* from, const RECT* to, HWND window, const RGNDATA* region,
                            DWORD flags) noexcept {
-    return device().ask(LOSABLE_CALL(CallKind::present),
-                        [&] { return real()->Present(from, to, window, region, flags); });
+    return device().ask(LOSABLE_CALL(CallKind::present), [&] {
+        return real() != nullptr ? real()->Present(from, to, window, region, flags) : D3D_OK;
+    });
 }
 
 HRESULT SwapChain::GetFrontBufferData(IDirect3DSurface9* to) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::read_back))
-    return wrote(real()->GetFrontBufferData(unwrap(to)), to);
+    return drew(device().excused(real()->GetFrontBufferData(unwrap(to))), to);
 }
 
 HRESULT SwapChain::GetBackBuffer(UINT buffer, D3DBACKBUFFER_TYPE type, IDirect3DSurface9** out) noexcept {

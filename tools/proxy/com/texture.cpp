@@ -3,7 +3,8 @@
 namespace losable::proxy {
 
 HRESULT Texture::GetLevelDesc(UINT level, D3DSURFACE_DESC* out) noexcept {
-    LOSABLE_FORWARD(GetLevelDesc(level, out));
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    return described(real()->GetLevelDesc(level, out), out);
 }
 
 HRESULT Texture::GetSurfaceLevel(UINT level, IDirect3DSurface9** out) noexcept {
@@ -14,18 +15,18 @@ HRESULT Texture::GetSurfaceLevel(UINT level, IDirect3DSurface9** out) noexcept {
 
 HRESULT Texture::LockRect(UINT level, D3DLOCKED_RECT* out, const RECT* rect, DWORD flags) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL_WITH(CallKind::lock, flags), out)
-    return locked(real()->LockRect(level, out, rect, flags), flags);
+    return lock({0, level, box_of(rect)}, flags, out,
+                [&] { return real()->LockRect(level, out, rect, flags); });
 }
 
 HRESULT Texture::UnlockRect(UINT level) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::unlock))
-    return real()->UnlockRect(level);
+    return unlock({0, level}, [&] { return real()->UnlockRect(level); });
 }
 
 HRESULT Texture::AddDirtyRect(const RECT* rect) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
-    dirty = true;
-    return real()->AddDirtyRect(rect);
+    return dirtied(real()->AddDirtyRect(rect), {0, 0, box_of(rect)});
 }
 
 } // namespace losable::proxy

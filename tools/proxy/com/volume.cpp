@@ -9,17 +9,18 @@ HRESULT Volume::GetContainer(REFIID id, void** out) noexcept {
 }
 
 HRESULT Volume::GetDesc(D3DVOLUME_DESC* out) noexcept {
-    LOSABLE_FORWARD(GetDesc(out));
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    return described(real()->GetDesc(out), out);
 }
 
 HRESULT Volume::LockBox(D3DLOCKED_BOX* out, const D3DBOX* box, DWORD flags) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL_WITH(CallKind::lock, flags), out)
-    return locked(real()->LockBox(out, box, flags), flags);
+    return lock(place(box_of(box)), flags, out, [&] { return real()->LockBox(out, box, flags); });
 }
 
 HRESULT Volume::UnlockBox() noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::unlock))
-    return real()->UnlockBox();
+    return unlock(place(), [&] { return real()->UnlockBox(); });
 }
 
 } // namespace losable::proxy

@@ -3,7 +3,8 @@
 namespace losable::proxy {
 
 HRESULT VolumeTexture::GetLevelDesc(UINT level, D3DVOLUME_DESC* out) noexcept {
-    LOSABLE_FORWARD(GetLevelDesc(level, out));
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    return described(real()->GetLevelDesc(level, out), out);
 }
 
 HRESULT VolumeTexture::GetVolumeLevel(UINT level, IDirect3DVolume9** out) noexcept {
@@ -14,18 +15,17 @@ HRESULT VolumeTexture::GetVolumeLevel(UINT level, IDirect3DVolume9** out) noexce
 
 HRESULT VolumeTexture::LockBox(UINT level, D3DLOCKED_BOX* out, const D3DBOX* box, DWORD flags) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL_WITH(CallKind::lock, flags), out)
-    return locked(real()->LockBox(level, out, box, flags), flags);
+    return lock({0, level, box_of(box)}, flags, out, [&] { return real()->LockBox(level, out, box, flags); });
 }
 
 HRESULT VolumeTexture::UnlockBox(UINT level) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::unlock))
-    return real()->UnlockBox(level);
+    return unlock({0, level}, [&] { return real()->UnlockBox(level); });
 }
 
 HRESULT VolumeTexture::AddDirtyBox(const D3DBOX* box) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
-    dirty = true;
-    return real()->AddDirtyBox(box);
+    return dirtied(real()->AddDirtyBox(box), {0, 0, box_of(box)});
 }
 
 } // namespace losable::proxy

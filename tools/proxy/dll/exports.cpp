@@ -97,6 +97,20 @@ HRESULT create_ex(const char* name, IDirect3D9Ex** out, Arguments... arguments) 
 
 } // namespace
 
+IDirect3D9* make_unwrapped(bool ex) {
+    FARPROC function = Session::get().find_in_runtime(ex ? "Direct3DCreate9Ex" : "Direct3DCreate9");
+    creating = true;
+    IDirect3D9* direct3d = nullptr;
+    if (!ex) {
+        direct3d = invoke<IDirect3D9*>(function, nullptr, UINT{D3D_SDK_VERSION});
+    } else if (IDirect3D9Ex* made = nullptr;
+               SUCCEEDED(invoke<HRESULT>(function, D3DERR_NOTAVAILABLE, UINT{D3D_SDK_VERSION}, &made))) {
+        direct3d = made;
+    }
+    creating = false;
+    return direct3d;
+}
+
 // Markers can be set for every draw, so each export looks its target up once.
 #define LOSABLE_PASS_ON(name, ...)                                                                           \
     static FARPROC target = Session::get().find(name);                                                       \
@@ -105,6 +119,13 @@ HRESULT create_ex(const char* name, IDirect3D9Ex** out, Arguments... arguments) 
 extern "C" {
 
 IDirect3D9* WINAPI proxy_create(UINT version) {
+    if (Session& session = Session::get(); session.prefers_ex() && !creating) {
+        pass_on_switches(session);
+        session.stand_guard();
+        if (IDirect3D9* ex = make_unwrapped(true)) {
+            return session.doctor().wrap_as_plain(static_cast<IDirect3D9Ex*>(ex));
+        }
+    }
     return create_plain("Direct3DCreate9", version);
 }
 HRESULT WINAPI proxy_create_ex(UINT version, IDirect3D9Ex** out) {

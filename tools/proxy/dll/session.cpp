@@ -59,7 +59,8 @@ Session::Session() {
         process.problems.push_back(*loaded.problem);
     }
     load_runtime(process);
-    doctor_.emplace(settings_, std::move(process), std::bind_front(save_process, settings_.report));
+    doctor_.emplace(settings_, std::move(process), std::bind_front(save_process, settings_.report),
+                    make_unwrapped);
 }
 
 void Session::load_runtime(report::Process& process) {
@@ -112,7 +113,11 @@ LONG Session::on_crash(EXCEPTION_POINTERS* exception) {
     if (exception->ExceptionRecord->ExceptionCode != EXCEPTION_STACK_OVERFLOW) {
         session.doctor().watcher().crashed(*exception);
     }
-    return session.next_filter_ != nullptr ? session.next_filter_(exception) : EXCEPTION_CONTINUE_SEARCH;
+    const LONG answer =
+        session.next_filter_ != nullptr ? session.next_filter_(exception) : EXCEPTION_CONTINUE_SEARCH;
+    // Nobody is there to close a crash dialog in a test.
+    const bool ends = answer == EXCEPTION_CONTINUE_SEARCH && session.settings_.mode == report::Mode::test;
+    return ends ? EXCEPTION_EXECUTE_HANDLER : answer;
 }
 
 } // namespace losable::proxy

@@ -45,7 +45,8 @@ public:
           closes_(settings.mode == report::Mode::test && !settings.keep_running) {}
 
     [[noreturn]] void run() {
-        const bool has_hotkey = settings_.hotkey.key != 0;
+        const bool has_hotkey =
+            settings_.hotkey.key != 0 && (settings_.mode != report::Mode::rescue || settings_.injects());
         bool was_pressed = false;
         for (std::uint64_t last_patrol_ms = GetTickCount64();;) {
             Sleep(has_hotkey ? hotkey_poll_ms : static_cast<DWORD>(patrol_ms));

@@ -60,8 +60,8 @@ void spoil_video_memory(Device& device, Lock& lock) {
 } // namespace
 
 Injector::Injector(Mutex& mutex, const report::Settings& settings, Plan plan, Listener listener)
-    : mutex_(mutex), settings_(settings), strict_(settings.mode == report::Mode::test),
-      plan_(std::move(plan)), listener_(std::move(listener)) {}
+    : mutex_(mutex), settings_(settings), strict_(settings.injects()), plan_(std::move(plan)),
+      listener_(std::move(listener)) {}
 
 void Injector::lose(Loss loss) {
     lose_at_call(0, loss);

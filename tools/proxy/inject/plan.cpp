@@ -28,7 +28,7 @@ bool take_due(std::vector<std::uint64_t>& numbers, std::uint64_t now) {
 } // namespace
 
 Plan::Plan(const report::Settings& settings) {
-    if (settings.mode != report::Mode::test) {
+    if (!settings.injects()) {
         return;
     }
     frames_ = descending(settings.lose_at_frame);

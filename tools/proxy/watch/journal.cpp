@@ -48,6 +48,14 @@ void Journal::retract(const std::string& key) {
     }
 }
 
+void Journal::note(const std::string& key, report::Finding note) {
+    if (note_keys_.size() < most_findings && std::ranges::find(note_keys_, key) == note_keys_.end()) {
+        note_keys_.push_back(key);
+        process.notes.push_back(std::move(note));
+        changed_ = true;
+    }
+}
+
 void Journal::remark(const std::string& text) {
     if (std::ranges::find(process.notes, text, &report::Finding::detail) == process.notes.end()) {
         process.notes.push_back({.kind = report::FindingKind::remark, .detail = text});
@@ -84,13 +92,17 @@ void Journal::commit() {
 }
 
 void Journal::flush() {
-    if (urgent_ || changed_) {
+    // The wait grows, so a long session is not rewritten every second and a short one is current.
+    const std::uint64_t wait_ms = std::clamp<std::uint64_t>(saved_ms_ / 16, 200, 5000);
+    if (urgent_ || changed_ || (frame() != saved_frame_ && now_ms() - saved_ms_ >= wait_ms)) {
         save();
     }
 }
 
 void Journal::save() {
     urgent_ = false;
+    saved_ms_ = now_ms();
+    saved_frame_ = frame();
     changed_ = false;
     if (save_) {
         save_(current());

@@ -27,6 +27,8 @@ public:
     /// Counts an earlier finding again. False if there was none.
     bool repeat(const std::string& key);
     void retract(const std::string& key);
+    /// A note with the key of an earlier one is left out, as are those past the limit.
+    void note(const std::string& key, report::Finding note);
     /// A note that is kept once.
     void remark(const std::string& text);
     void event(report::EventKind kind, std::string detail = {});
@@ -34,7 +36,7 @@ public:
 
     /// Saves now if something was found or the stage changed, since the program may die next.
     void commit();
-    /// Saves if anything but the frame count changed.
+    /// Saves if anything changed. The frame count alone is worth that only now and then.
     void flush();
     void save();
     [[nodiscard]] const report::Process& current();
@@ -50,6 +52,9 @@ private:
     std::uint64_t start_ms_ = GetTickCount64();
     /// Parallel to the findings.
     std::vector<std::string> keys_;
+    std::vector<std::string> note_keys_;
+    std::uint64_t saved_ms_ = 0;
+    std::uint64_t saved_frame_ = 0;
     bool changed_ = false;
     bool urgent_ = false;
 };

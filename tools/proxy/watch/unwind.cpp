@@ -100,6 +100,15 @@ bool returns_from(Word address, Word inner, bool chained) {
            (indirect(2) || indirect(3) || indirect(4) || indirect(6) || indirect(7));
 }
 
+const void* const ntdll = GetModuleHandleW(L"ntdll.dll");
+
+/// In ntdll. The program's own code may keep a 0 where the frame pointer would be.
+bool is_system_code(Word address) {
+    MEMORY_BASIC_INFORMATION memory{};
+    VirtualQuery(reinterpret_cast<const void*>(address), &memory, sizeof memory);
+    return memory.AllocationBase == ntdll;
+}
+
 /// 32-bit code has no unwind tables and often no frame pointers, so this searches the stack.
 void add_callers(RawStack& stack, const Word* slot, Word frame, Word stack_end) {
     constexpr Word searched_bytes = 64 << 10;
@@ -112,6 +121,10 @@ void add_callers(RawStack& stack, const Word* slot, Word frame, Word stack_end) 
         }
         if (chained) {
             frame = slot[-1];
+            // A thread's first frame saves a null pointer, and past it is only the thread's start address.
+            if (frame == 0 && is_system_code(*slot)) {
+                return;
+            }
         }
     }
 }

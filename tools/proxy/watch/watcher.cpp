@@ -71,7 +71,7 @@ void Watcher::device_created(Device& device) {
     ++journal_.process.totals.devices;
     journal_.process.adapter = identifier.Description;
     journal_.event(EventKind::device_created, mode_text(device));
-    if (recovery_.open()) {
+    if (recovery_.open() && !device.in_custody()) {
         recovery_.repaired(device);
         refill_audit_.expect_replacements(true);
         state_audit_.begin(device);
@@ -137,7 +137,7 @@ void Watcher::check_rules(Device& device, const Call& call, Lock& lock) {
     const Site site = journal_.site_of(call, lock);
     report::Finding finding{.kind = wrong_thread ? FindingKind::wrong_thread : FindingKind::illegal_call,
                             .call = to_report(site),
-                            .tolerated = journal_.process.mode == report::Mode::watch};
+                            .tolerated = journal_.process.mode != report::Mode::test};
     if (wrong_thread) {
         finding.detail =
             core::concat(call.method, " was called on another thread than the one that made the device.");
@@ -166,8 +166,8 @@ void Watcher::calling(Device& device, const Call& call) {
         if (!device_notes(device).lost && !device.reset_failed()) {
             pictures_.presenting(device, call, lock);
         }
-    } else if (call.kind == CallKind::reset && !device.is_ex() && !device.reset_failed() &&
-               device.on_own_thread()) {
+    } else if (call.kind == CallKind::reset && !device.is_ex() && !device.in_custody() &&
+               !device.reset_failed() && device.on_own_thread()) {
         state_audit_.remember(device, lock);
         pictures_.photograph_blockers(device, lock);
     }
@@ -199,11 +199,58 @@ void Watcher::injected(Device* device, const Call& call, bool is_loss, std::stri
         recovery_.lost(*device, true, std::move(detail));
     } else {
         journal_.event(EventKind::fault_injected, std::move(detail));
-        if (call.kind == CallKind::reset) {
+        if (device != nullptr && call.kind == CallKind::reset) {
             device_notes(*device).reset_excused = true;
         }
     }
     journal_.flush();
+}
+
+void Watcher::loss_hidden(Device& device, const Call& call, const std::string& cause) {
+    Lock lock(mutex_);
+    const Site site = journal_.site_of(call, lock);
+    ++journal_.process.totals.losses;
+    journal_.event(EventKind::lost, cause);
+    journal_.add("hidden " + cause, {.kind = FindingKind::loss_hidden,
+                                     .detail = core::concat("The device ", cause, "."),
+                                     .call = to_report(site),
+                                     .tolerated = true});
+    Inventory spared(journal_.frame());
+    for (const auto& object : device.registry().all()) {
+        if (object->blocks_reset()) {
+            spared.add(*object);
+        }
+    }
+    for (Inventory::Group& group : spared.groups()) {
+        group.object.holders.clear();
+        journal_.note("spared " + group.key,
+                      {.kind = FindingKind::carried_over, .object = std::move(group.object)});
+    }
+}
+
+void Watcher::loss_survived(std::string how) {
+    const Lock lock(mutex_);
+    ++journal_.process.totals.recoveries;
+    journal_.event(EventKind::recovered, std::move(how));
+}
+
+void Watcher::contents_cleared(std::span<Object* const> objects) {
+    const Lock lock(mutex_);
+    Inventory cleared(journal_.frame());
+    for (Object* object : objects) {
+        cleared.add(*object);
+    }
+    for (Inventory::Group& group : cleared.groups()) {
+        group.object.holders.clear();
+        journal_.add("cleared " + group.key,
+                     {.kind = FindingKind::contents_cleared, .object = std::move(group.object)});
+    }
+}
+
+void Watcher::not_rescued(const std::string& detail) {
+    const Lock lock(mutex_);
+    journal_.add("not rescued " + detail, {.kind = FindingKind::not_rescued, .detail = detail});
+    journal_.commit();
 }
 
 void Watcher::hear_of_loss(Device& device, const Call& call, HRESULT result, Lock& lock) {
@@ -262,12 +309,15 @@ void Watcher::reset_answered(Device& device, const Call& call, const D3DPRESENT_
         ++journal_.process.totals.resets;
         journal_.event(EventKind::reset, mode_text(device));
         recovery_.repaired(device);
-        refill_audit_.expect_replacements(false);
-        if (!device.is_ex()) {
-            state_audit_.begin(device);
-        } else if (notes.lost) {
-            state_audit_.forget();
-            RefillAudit::contents_lost(device);
+        // The audits need to see draws, which in custody they do not.
+        if (!device.in_custody()) {
+            refill_audit_.expect_replacements(false);
+            if (!device.is_ex()) {
+                state_audit_.begin(device);
+            } else if (notes.lost) {
+                state_audit_.forget();
+                RefillAudit::contents_lost(device);
+            }
         }
         notes.lost = false;
         notes.illegal_call_seen = false;

@@ -18,6 +18,12 @@ public:
     /// The injector is about to make `call` meet a fault. `device` is null for CreateDevice.
     void injected(Device* device, const Call& call, bool is_loss, std::string detail);
 
+    /// For rescue. `cause` follows "The device".
+    void loss_hidden(Device& device, const Call& call, const std::string& cause);
+    void loss_survived(std::string how);
+    void contents_cleared(std::span<Object* const> objects);
+    void not_rescued(const std::string& detail);
+
     [[nodiscard]] report::Process report();
     /// The devices and their children that the program still holds.
     [[nodiscard]] std::vector<report::Object> alive();

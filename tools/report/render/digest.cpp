@@ -109,7 +109,10 @@ Card card_of(const Process& process, const Finding& finding, std::string_view fo
               {},
               std::string(finding.advice.empty() ? text.advice : finding.advice)};
     if (finding.tolerated) {
-        add_clause(card.detail, "This runtime let it pass; Windows does not.", " ");
+        add_clause(card.detail,
+                   process.mode == Mode::rescue ? "Rescued: the program went on unharmed."
+                                                : "This runtime let it pass; Windows does not.",
+                   " ");
     }
     if (finding.occurrences > 1) {
         add_clause(card.detail, fmt::format("Seen {} times.", finding.occurrences), " ");
@@ -134,7 +137,9 @@ Card card_of(const Process& process, const Finding& finding, std::string_view fo
 std::string headline(const Verdict& verdict) {
     switch (verdict.outcome) {
     case Outcome::clean: return "Nothing found";
-    case Outcome::findings: return counted(verdict.findings, "finding");
+    case Outcome::findings:
+        return counted(verdict.findings, "finding") +
+               (verdict.rescued != 0 ? fmt::format(", {} rescued", verdict.rescued) : "");
     default: return "No verdict";
     }
 }

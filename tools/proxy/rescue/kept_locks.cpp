@@ -1,0 +1,239 @@
+// The program's locks and device contexts: served from the kept copy, or left to the real object.
+#include "d3d9/format.hpp"
+#include "proxy/com/device.hpp"
+#include "proxy/rescue/kept_object.hpp"
+
+namespace losable::proxy {
+namespace {
+
+/// Direct3D starts every row on a multiple of four bytes.
+Pitch aligned_pitch(const core::Footprint& level) {
+    const std::size_t row = (level.row_bytes + 3) / 4 * 4;
+    return {row, row * level.rows};
+}
+
+} // namespace
+
+bool KeptObject::is_mapped() const {
+    return in_video_memory_ &&
+           std::ranges::any_of(locks_, [](const OpenLock& open) { return open.direct.data != nullptr; });
+}
+
+bool KeptObject::serves_locks() {
+    if (!keeps_ || !(defers_ || d3d9::is_lockable(real_) || real_.lockable_or_discard)) {
+        return false;
+    }
+    // A lost device may refuse a lock.
+    return (!unkept_ && !d3d9::is_target(real_)) || backend().supervisor().fault_pending() ||
+           !registry().available();
+}
+
+/// A program may lock all of a large buffer to add a few vertices, for every draw. Copying that would cost
+/// more than the frame, and such a buffer holds nothing that outlasts one.
+void KeptObject::measure_stream(const Region& region, DWORD flags) {
+    constexpr std::uint64_t affordable_bytes = 1 << 20;
+    constexpr std::uint64_t affordable_rounds = 4;
+    if (defers_ || unkept_ || (flags & (D3DLOCK_DISCARD | D3DLOCK_NOOVERWRITE)) == 0) {
+        return;
+    }
+    streamed_bytes_ = (std::exchange(streamed_frame_, frame_) == frame_ ? streamed_bytes_ : 0) + region.width;
+    if (streamed_bytes_ > affordable_bytes + affordable_rounds * layout_.width && locks_.empty()) {
+        drawn_into();
+    }
+}
+
+/// A buffer's locks nest, and the last is the first to end.
+std::vector<KeptObject::OpenLock>::iterator KeptObject::find_lock(const Place& place) {
+    if (is_buffer()) {
+        return locks_.empty() ? locks_.end() : locks_.end() - 1;
+    }
+    return std::ranges::find_if(locks_, [&](const OpenLock& open) {
+        return open.region.level == place.level && open.region.layer == place.face;
+    });
+}
+
+Pixels KeptObject::in_copy(const OpenLock& lock, const Region& region) const {
+    return is_buffer() ? Pixels{buffer_view_.data() + region.x, {region.width, region.width}}
+                       : core::locate(layout_, lock.view.data(), region);
+}
+
+/// All of the lock's level, as Direct3D would lay it out.
+Pixels KeptObject::expose_level(OpenLock& lock) const {
+    const Region level = level_of(lock.region);
+    const Pixels kept = in_copy(lock, level);
+    if (d3d9::reports_false_pitch(real_.format)) {
+        const std::size_t row = (level.width + 3) / 4 * 4;
+        return {kept.data, {row, row * level.height}};
+    }
+    const core::Footprint footprint = core::footprint_of(layout_.block, level);
+    const Pitch pitch = aligned_pitch(footprint);
+    if (pitch.row == footprint.row_bytes) {
+        return kept;
+    }
+    lock.padded.resize(pitch.slice * footprint.slices);
+    core::copy_pixels({lock.padded.data(), pitch}, core::as_const(kept), footprint);
+    return {lock.padded.data(), pitch};
+}
+
+std::optional<HRESULT> KeptObject::lock(const Place& place, DWORD flags, Pixels& pixels) {
+    const std::optional<Region> region = region_at(place);
+    if (is_buffer() && region) {
+        measure_stream(*region, flags);
+    }
+    if (!serves_locks()) {
+        return std::nullopt;
+    }
+    // Games rely on a flat image taking any rectangle.
+    const bool is_strict = real_.kind == Kind::volume_texture || (!is_managed() && layout_.block.width != 1);
+    if (!has_level(place) || (!region && is_strict) || (!is_buffer() && find_lock(place) != locks_.end())) {
+        return D3DERR_INVALIDCALL;
+    }
+    OpenLock open{region.value_or(layout_.whole(place.level, place.face)), flags};
+    if (buffer_view_.data() == nullptr) {
+        auto view = view_copy();
+        if (!view) {
+            return E_OUTOFMEMORY;
+        }
+        (is_buffer() ? buffer_view_ : open.view) = std::move(*view);
+    }
+    if (is_buffer()) {
+        pixels = in_copy(open, open.region);
+        want_attention();
+    } else {
+        pixels = expose_level(open);
+        const D3DBOX box = place.box.value_or(D3DBOX{});
+        const BlockShape block = d3d9::reports_false_pitch(real_.format) ? BlockShape{} : layout_.block;
+        pixels.data +=
+            static_cast<std::ptrdiff_t>(static_cast<INT>(box.Left) / block.width) * block.bytes +
+            static_cast<INT>(box.Top) / block.height * static_cast<std::ptrdiff_t>(pixels.pitch.row) +
+            static_cast<std::ptrdiff_t>(box.Front * pixels.pitch.slice);
+        if (d3d9::reports_false_pitch(real_.format)) {
+            open.region = level_of(open.region);
+        }
+    }
+    locks_.push_back(std::move(open));
+    return D3D_OK;
+}
+
+void KeptObject::locked(const Place& place, DWORD flags, Pixels pixels) {
+    const std::optional<Region> region = region_at(place);
+    OpenLock open{region.value_or(layout_.whole(place.level, place.face)), flags, pixels};
+    if (open.writes() && (flags & D3DLOCK_NO_DIRTY_UPDATE) == 0 && place.level == 0) {
+        note_change(open.region);
+    }
+    if (!region || d3d9::reports_false_pitch(real_.format)) {
+        open.flags |= D3DLOCK_READONLY; // There is no telling what the pointer covers.
+    }
+    locks_.push_back(std::move(open));
+}
+
+/// Passes on what the program wrote into the copy.
+void KeptObject::send(OpenLock& lock) {
+    if (lock.region.width == 0) {
+        return;
+    }
+    if (defers_) {
+        if (loaded_ && (is_buffer() || (lock.flags & D3DLOCK_NO_DIRTY_UPDATE) == 0)) {
+            mark_changed(lock.region);
+            want_attention();
+        }
+        return;
+    }
+    const WriteMode undiscarded =
+        (lock.flags & D3DLOCK_NOOVERWRITE) != 0 ? WriteMode::append : WriteMode::preserve;
+    const WriteMode mode = (lock.flags & D3DLOCK_DISCARD) != 0 ? WriteMode::discard : undiscarded;
+    if (object_.get() == nullptr || !upload(lock.region, core::as_const(in_copy(lock, lock.region)), mode)) {
+        mark_changed(lock.region);
+        want_attention();
+    }
+}
+
+std::optional<HRESULT> KeptObject::end_direct_lock(const OpenLock& lock) {
+    if (outgoing_.get() != nullptr) {
+        outgoing_.unlock(lock.region);
+        if (locks_.empty()) {
+            salvage(std::exchange(outgoing_, {}));
+            if (const auto view = view_copy(); view && object_.get() != nullptr) {
+                (void)fill(view->data());
+            }
+            settle();
+        }
+        return D3D_OK;
+    }
+    if (keeps_ && !is_buffer() && lock.writes()) {
+        if (const auto view = view_copy()) {
+            core::copy_pixels(core::locate(layout_, view->data(), lock.region), core::as_const(lock.direct),
+                              core::footprint_of(layout_.block, lock.region));
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<HRESULT> KeptObject::unlock(const Place& place) {
+    const auto found = find_lock(place);
+    if (found == locks_.end()) {
+        return std::nullopt; // The real object is not locked either, and knows what to say to that.
+    }
+    if (found->canvas.get() != nullptr) {
+        return D3D_OK;
+    }
+    OpenLock open = std::move(*found);
+    locks_.erase(found);
+    if (open.direct.data != nullptr) {
+        return end_direct_lock(open);
+    }
+    if (!open.padded.empty()) {
+        const Region level = level_of(open.region);
+        const core::Footprint footprint = core::footprint_of(layout_.block, level);
+        core::copy_pixels(in_copy(open, level), {open.padded.data(), aligned_pitch(footprint)}, footprint);
+    }
+    if (open.writes() || !defers_) {
+        send(open);
+    }
+    return D3D_OK;
+}
+
+std::optional<HRESULT> KeptObject::get_context(const Place& place, HDC* context) {
+    if (!serves_locks()) {
+        drawn_into();
+        return std::nullopt;
+    }
+    if (!locks_.empty() || context == nullptr) {
+        return D3DERR_INVALIDCALL;
+    }
+    auto view = view_copy();
+    if (!view) {
+        return E_OUTOFMEMORY;
+    }
+    OpenLock open{.region = layout_.whole(place.level, place.face), .view = std::move(*view)};
+    const Description canvas{.kind = Kind::offscreen_surface,
+                             .width = open.region.width,
+                             .height = open.region.height,
+                             .format = real_.format,
+                             .pool = D3DPOOL_SYSTEMMEM};
+    if (!open.canvas.create(backend().device(), canvas) ||
+        !open.canvas.write_all(in_copy(open, open.region).data)) {
+        return D3DERR_INVALIDCALL;
+    }
+    const HRESULT result = open.canvas.surface()->GetDC(context);
+    if (SUCCEEDED(result)) {
+        locks_.push_back(std::move(open));
+    }
+    return result;
+}
+
+std::optional<HRESULT> KeptObject::release_context(const Place& place, HDC context) {
+    const auto open = find_lock(place);
+    if (open == locks_.end() || open->canvas.get() == nullptr) {
+        return std::nullopt;
+    }
+    const HRESULT result = open->canvas.surface()->ReleaseDC(context);
+    if (SUCCEEDED(result)) {
+        (void)open->canvas.read(open->canvas.layout().whole(0), in_copy(*open, open->region));
+        send(*open);
+        locks_.erase(open);
+    }
+    return result;
+}
+
+} // namespace losable::proxy
