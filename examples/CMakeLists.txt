@@ -9,6 +9,7 @@ target_link_libraries(losable_support PUBLIC losable_window PRIVATE deps::stb d3
 
 add_subdirectory(c)
 add_subdirectory(demo_d3d11)
+add_subdirectory(faulty)
 add_subdirectory(leaky)
 add_subdirectory(overlay)
 add_subdirectory(demo)

@@ -8,20 +8,30 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <optional>
+#include <memory>
 #include <string_view>
 #include <vector>
 
 namespace faulty {
 namespace {
 
-constexpr std::string_view faults[] = {
-    "none", "ignores-loss", "forgets-state", "forgets-contents", "forgets-target", "leaks-texture", "leaks-level",
-    "leaks-buffer", "leaks-back-buffer", "leaks-depth-buffer", "leaks-state-block", "leaks-swap-chain"};
+constexpr std::string_view faults[] = {"none",
+                                       "ignores-loss",
+                                       "forgets-state",
+                                       "forgets-contents",
+                                       "forgets-target",
+                                       "leaks-texture",
+                                       "leaks-level",
+                                       "leaks-buffer",
+                                       "leaks-back-buffer",
+                                       "leaks-depth-buffer",
+                                       "leaks-state-block",
+                                       "leaks-swap-chain"};
 
 class Game {
 public:
-    Game(IDirect3D9& direct3d, const support::Window& window, std::string_view fault) : window_(window), fault_(fault) {
+    Game(IDirect3D9& direct3d, const support::Window& window, std::string_view fault)
+        : window_(window), fault_(fault) {
         D3DDISPLAYMODE desktop{};
         direct3d.GetAdapterDisplayMode(0, &desktop);
         parameters_.BackBufferWidth = desktop.Width;
@@ -32,8 +42,10 @@ public:
         parameters_.AutoDepthStencilFormat = D3DFMT_D24S8;
         parameters_.Windowed = fault == "leaks-swap-chain"; // Full screen allows no second one.
         window.regain_focus();
-        if (SUCCEEDED(direct3d.CreateDevice(0, D3DDEVTYPE_HAL, window.handle(), D3DCREATE_HARDWARE_VERTEXPROCESSING, &parameters_, &device_))) {
-            scene_.emplace(*device_.Get());
+        if (SUCCEEDED(direct3d.CreateDevice(0, D3DDEVTYPE_HAL, window.handle(),
+                                            D3DCREATE_HARDWARE_VERTEXPROCESSING, &parameters_, &device_))) {
+            scene_.reset(
+                new Scene(*device_.Get())); // NOLINT(modernize-make-unique): it would be in every stack.
         }
     }
 
@@ -72,7 +84,7 @@ private:
         } else if (fault_ == "leaks-swap-chain") {
             D3DPRESENT_PARAMETERS parameters = parameters_;
             device_->CreateAdditionalSwapChain(&parameters, &chain);
-            leaked_ = chain.Get();
+            leaked_.Attach(chain.Detach());
         } else if (fault_ == "leaks-level") {
             scene_->uploaded_texture->GetSurfaceLevel(0, &surface);
         } else if (fault_ == "leaks-back-buffer") {
@@ -81,7 +93,7 @@ private:
             device_->GetDepthStencilSurface(&surface);
         }
         if (surface != nullptr) {
-            leaked_ = surface.Get();
+            leaked_.Attach(surface.Detach());
         }
     }
 
@@ -130,7 +142,7 @@ private:
     const std::string_view fault_;
     D3DPRESENT_PARAMETERS parameters_{};
     ComPtr<IDirect3DDevice9> device_;
-    std::optional<Scene> scene_;
+    std::unique_ptr<Scene> scene_;
     ComPtr<IUnknown> leaked_;
     bool released_ = false;
 };
@@ -141,7 +153,8 @@ private:
 int main(int count, char** arguments) {
     using namespace faulty;
     std::vector<std::string_view> chosen(arguments + 1, arguments + count);
-    if (!std::ranges::all_of(chosen, [](std::string_view fault) { return std::ranges::count(faults, fault) != 0; })) {
+    if (!std::ranges::all_of(chosen,
+                             [](std::string_view fault) { return std::ranges::count(faults, fault) != 0; })) {
         std::puts("The faults are:");
         for (const std::string_view fault : faults) {
             std::printf("  %s\n", fault.data());
@@ -156,7 +169,8 @@ int main(int count, char** arguments) {
     direct3d.Attach(Direct3DCreate9(D3D_SDK_VERSION));
     int failures = 0;
     for (const std::string_view fault : chosen) {
-        const char* const failure = direct3d != nullptr ? Game(*direct3d.Get(), window, fault).play() : "there is no Direct3D";
+        const char* const failure =
+            direct3d != nullptr ? Game(*direct3d.Get(), window, fault).play() : "there is no Direct3D";
         std::printf("%s: %s\n", fault.data(), failure != nullptr ? failure : "survived");
         std::fflush(stdout);
         failures += failure != nullptr ? 1 : 0;

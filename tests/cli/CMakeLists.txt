@@ -8,11 +8,12 @@ if(NOT MSVC)
     target_compile_options(cli_subject PRIVATE -O0 -gdwarf-4)
 endif()
 
-losable_test(cli_tests commands_test.cpp placement_test.cpp sandbox.cpp)
-add_dependencies(cli_tests cli_subject leaky losable_staged)
+losable_test(cli_tests commands_test.cpp placement_test.cpp rescue_test.cpp sandbox.cpp)
+add_dependencies(cli_tests cli_subject faulty leaky losable_staged)
 target_link_libraries(cli_tests PRIVATE losable_report)
 target_compile_definitions(cli_tests PRIVATE
     DOCTOR_FOLDER="${PROJECT_BINARY_DIR}/doctor"
+    FAULTY="$<TARGET_FILE:faulty>"
     LEAKY="$<TARGET_FILE:leaky>"
     SUBJECT="$<TARGET_FILE:cli_subject>")
 set_target_properties(cli_tests PROPERTIES UNITY_BUILD ON)
