@@ -173,7 +173,7 @@ Status Backend::after_own_reset(HRESULT result) {
             return status;
         }
     }
-    const Status resized = SUCCEEDED(result) ? Status() : presenter.explain_resize(result);
+    Status resized = SUCCEEDED(result) ? Status() : presenter.explain_resize(result);
     Status status = supervisor().after_reset(
         judge_reset(is_gone(result) ? resized : presenter.follow(presenter.chain())));
     if (!status || resized) {

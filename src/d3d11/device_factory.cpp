@@ -49,8 +49,10 @@ Result<ComPtr<ID3D11Device>> DeviceFactory::create() {
         if (options_.adapter < adapters.size()) {
             std::swap(adapters.front(), adapters[options_.adapter]);
         }
-        std::ranges::stable_partition(adapters,
-                                      [&](const Adapter& adapter) { return adapter.model == chosen_; });
+        if (const auto same = std::ranges::find(adapters, *chosen_, &Adapter::model);
+            same != adapters.end()) {
+            std::rotate(adapters.begin(), same, same + 1);
+        }
     } else if (options_.adapter < adapters.size()) {
         std::swap(adapters.front(), adapters[options_.adapter]);
         chosen_ = adapters.front().model;

@@ -17,9 +17,8 @@ bool is_abandoned(ID3D11DeviceChild& object) {
 }
 
 bool holds_view(Slot slot) {
-    using Group = Slot::Group;
-    return slot.group == Group::target || slot.group == Group::unordered_access ||
-           slot.group == Group::shader_resource;
+    return slot.group == Slot::Group::target || slot.group == Slot::Group::unordered_access ||
+           slot.group == Slot::Group::shader_resource;
 }
 
 Size target_size(const DeviceState& state) {

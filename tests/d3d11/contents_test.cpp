@@ -20,7 +20,7 @@ struct Specimen {
 using SpecimenMaker = std::function<Specimen(Contents)>;
 
 template <class Stored, class Desc>
-SpecimenMaker maker_of(Device& device, Desc desc) {
+SpecimenMaker maker_of(Device& device, const Desc& desc) {
     return [&device, desc](Contents contents) {
         const auto stored = std::make_shared<Stored>(must(Stored::create(device, desc, std::move(contents))));
         return Specimen{stored, [&device, stored] { return read_raw(device, *stored); },

@@ -3,8 +3,6 @@
 #include "d3d11/object.hpp"
 #include "scene.hpp"
 
-#include <cstring>
-
 namespace d3d11_test {
 namespace {
 
@@ -198,7 +196,8 @@ TEST_CASE("compute and stream output work on the new device") {
         }}));
 
     rig.survive_removal();
-    CHECK(std::memcmp(must(points.read()).data(), std::array<float, 4>{1, 2, 3, 4}.data(), 16) == 0);
+    CHECK(std::ranges::equal(must(points.read()),
+                             std::bit_cast<std::array<std::byte, 16>>(std::array{1.0F, 2.0F, 3.0F, 4.0F})));
     CHECK(belongs_to(device, layout.get()));
 }
 
