@@ -329,7 +329,7 @@ TEST_CASE("the first frame back makes only what it uses, and the budget makes th
     CHECK(made_again() == 1);
     CHECK(belongs_to(device, views[7].get()));
     CHECK(made_again() == 2);
-    for (const std::size_t expected : {4, 6, 8, 9, 9}) {
+    for (const std::size_t expected : {2, 4, 6, 8, 9, 9}) {
         CHECK(device.recover());
         CHECK(made_again() == expected);
     }
