@@ -24,6 +24,7 @@ Settings sample_settings() {
             "d3d9_dxvk.dll",
             {'L', true, false, true},
             false,
+            true,
             {10, 200},
             {5000},
             60,
