@@ -81,6 +81,8 @@ protected:
 
     /// The copy, which starts as zeros.
     Result<ContentStore::View> view_copy();
+    /// Its size. One that is not packed needs its own fill() and upload().
+    [[nodiscard]] virtual std::uint64_t copy_bytes() const { return contents_.layout.bytes(); }
     [[nodiscard]] bool has_copy() const { return static_cast<bool>(contents_.copy); }
     /// No view of it may be open.
     void drop_copy();

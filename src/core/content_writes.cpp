@@ -95,7 +95,7 @@ Status ContentResource::write_all(Bytes data) {
 }
 
 Result<ContentStore::View> ContentResource::view_copy() {
-    const auto size = static_cast<std::size_t>(contents_.layout.bytes());
+    const auto size = static_cast<std::size_t>(copy_bytes());
     if (!contents_.copy) {
         contents_.copy = registry().store().allocate(size, is_kept());
     }

@@ -23,6 +23,7 @@ add_library(losable_doctor STATIC
     inject/garbage.cpp
     inject/injector.cpp
     inject/plan.cpp
+    rescue/copy_layout.cpp
     rescue/kept_locks.cpp
     rescue/kept_object.cpp
     rescue/remade_object.cpp

@@ -4,15 +4,6 @@
 #include "proxy/rescue/kept_object.hpp"
 
 namespace losable::proxy {
-namespace {
-
-/// Direct3D starts every row on a multiple of four bytes.
-Pitch aligned_pitch(const core::Footprint& level) {
-    const std::size_t row = (level.row_bytes + 3) / 4 * 4;
-    return {row, row * level.rows};
-}
-
-} // namespace
 
 bool KeptObject::is_mapped() const {
     return in_video_memory_ &&
@@ -54,25 +45,11 @@ std::vector<KeptObject::OpenLock>::iterator KeptObject::find_lock(const Place& p
 
 Pixels KeptObject::in_copy(const OpenLock& lock, const Region& region) const {
     return is_buffer() ? Pixels{buffer_view_.data() + region.x, {region.width, region.width}}
-                       : core::locate(layout_, lock.view.data(), region);
+                       : copy_layout_.locate(lock.view.data(), region);
 }
 
-/// All of the lock's level, as Direct3D would lay it out.
-Pixels KeptObject::expose_level(OpenLock& lock) const {
-    const Region level = level_of(lock.region);
-    const Pixels kept = in_copy(lock, level);
-    if (d3d9::reports_false_pitch(real_.format)) {
-        const std::size_t row = (level.width + 3) / 4 * 4;
-        return {kept.data, {row, row * level.height}};
-    }
-    const core::Footprint footprint = core::footprint_of(layout_.block, level);
-    const Pitch pitch = aligned_pitch(footprint);
-    if (pitch.row == footprint.row_bytes) {
-        return kept;
-    }
-    lock.padded.resize(pitch.slice * footprint.slices);
-    core::copy_pixels({lock.padded.data(), pitch}, core::as_const(kept), footprint);
-    return {lock.padded.data(), pitch};
+bool KeptObject::lends_context() const {
+    return !locks_.empty() && locks_.front().canvas.get() != nullptr;
 }
 
 std::optional<HRESULT> KeptObject::lock(const Place& place, DWORD flags, Pixels& pixels) {
@@ -85,7 +62,8 @@ std::optional<HRESULT> KeptObject::lock(const Place& place, DWORD flags, Pixels&
     }
     // Games rely on a flat image taking any rectangle.
     const bool is_strict = real_.kind == Kind::volume_texture || (!is_managed() && layout_.block.width != 1);
-    if (!has_level(place) || (!region && is_strict) || (!is_buffer() && find_lock(place) != locks_.end())) {
+    if (!has_level(place) || lends_context() || (!region && is_strict) ||
+        (!is_buffer() && find_lock(place) != locks_.end())) {
         return D3DERR_INVALIDCALL;
     }
     OpenLock open{region.value_or(layout_.whole(place.level, place.face)), flags};
@@ -100,16 +78,19 @@ std::optional<HRESULT> KeptObject::lock(const Place& place, DWORD flags, Pixels&
         pixels = in_copy(open, open.region);
         want_attention();
     } else {
-        pixels = expose_level(open);
+        pixels = in_copy(open, level_of(open.region));
         const D3DBOX box = place.box.value_or(D3DBOX{});
-        const BlockShape block = d3d9::reports_false_pitch(real_.format) ? BlockShape{} : layout_.block;
+        BlockShape block = layout_.block;
+        if (d3d9::reports_false_pitch(real_.format)) {
+            block = {};
+            open.region = level_of(open.region);
+            pixels.pitch.row = std::size_t{core::blocks_in(open.region.width, 4)} * 4;
+            pixels.pitch.slice = pixels.pitch.row * open.region.height;
+        }
         pixels.data +=
             static_cast<std::ptrdiff_t>(static_cast<INT>(box.Left) / block.width) * block.bytes +
             static_cast<INT>(box.Top) / block.height * static_cast<std::ptrdiff_t>(pixels.pitch.row) +
             static_cast<std::ptrdiff_t>(box.Front * pixels.pitch.slice);
-        if (d3d9::reports_false_pitch(real_.format)) {
-            open.region = level_of(open.region);
-        }
     }
     locks_.push_back(std::move(open));
     return D3D_OK;
@@ -139,10 +120,9 @@ void KeptObject::send(OpenLock& lock) {
         }
         return;
     }
-    const WriteMode undiscarded =
-        (lock.flags & D3DLOCK_NOOVERWRITE) != 0 ? WriteMode::append : WriteMode::preserve;
-    const WriteMode mode = (lock.flags & D3DLOCK_DISCARD) != 0 ? WriteMode::discard : undiscarded;
-    if (object_.get() == nullptr || !upload(lock.region, core::as_const(in_copy(lock, lock.region)), mode)) {
+
+    if (object_.get() == nullptr ||
+        !StoredResource::upload(lock.region, core::as_const(in_copy(lock, lock.region)), lock.mode())) {
         mark_changed(lock.region);
         want_attention();
     }
@@ -162,7 +142,7 @@ std::optional<HRESULT> KeptObject::end_direct_lock(const OpenLock& lock) {
     }
     if (keeps_ && !is_buffer() && lock.writes()) {
         if (const auto view = view_copy()) {
-            core::copy_pixels(core::locate(layout_, view->data(), lock.region), core::as_const(lock.direct),
+            core::copy_pixels(copy_layout_.locate(view->data(), lock.region), core::as_const(lock.direct),
                               core::footprint_of(layout_.block, lock.region));
         }
     }
@@ -170,22 +150,18 @@ std::optional<HRESULT> KeptObject::end_direct_lock(const OpenLock& lock) {
 }
 
 std::optional<HRESULT> KeptObject::unlock(const Place& place) {
+    if (lends_context()) {
+        return D3D_OK;
+    }
     const auto found = find_lock(place);
     if (found == locks_.end()) {
         return std::nullopt; // The real object is not locked either, and knows what to say to that.
     }
-    if (found->canvas.get() != nullptr) {
-        return D3D_OK;
-    }
+
     OpenLock open = std::move(*found);
     locks_.erase(found);
     if (open.direct.data != nullptr) {
         return end_direct_lock(open);
-    }
-    if (!open.padded.empty()) {
-        const Region level = level_of(open.region);
-        const core::Footprint footprint = core::footprint_of(layout_.block, level);
-        core::copy_pixels(in_copy(open, level), {open.padded.data(), aligned_pitch(footprint)}, footprint);
     }
     if (open.writes() || !defers_) {
         send(open);
@@ -212,7 +188,7 @@ std::optional<HRESULT> KeptObject::get_context(const Place& place, HDC* context)
                              .format = real_.format,
                              .pool = D3DPOOL_SYSTEMMEM};
     if (!open.canvas.create(backend().device(), canvas) ||
-        !open.canvas.write_all(in_copy(open, open.region).data)) {
+        !open.canvas.write(open.canvas.layout().whole(0), core::as_const(in_copy(open, open.region)))) {
         return D3DERR_INVALIDCALL;
     }
     const HRESULT result = open.canvas.surface()->GetDC(context);

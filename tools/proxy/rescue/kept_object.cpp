@@ -47,10 +47,10 @@ Description real_description(Description shown, bool emulates_managed) {
 
 KeptObject::KeptObject(Object& wrapper, const Description& real, const std::uint64_t& frame)
     : StoredResource(traits_for(real), contents_for(real), {real, {real.width, real.height}}, {}),
-      wrapper_(wrapper), tie_(wrapper), real_(real), layout_(d3d9::layout_of(real)),
+      wrapper_(wrapper), tie_(wrapper), real_(real), layout_(d3d9::layout_of(real)), copy_layout_(layout_),
       in_video_memory_(real.pool == D3DPOOL_DEFAULT),
-      keeps_(in_video_memory_ && layout_.width != 0 && !d3d9::is_depth_format(real.format) &&
-             !wrapper.is_shared),
+      keeps_(in_video_memory_ && layout_.width != 0 &&
+             (is_managed() || !d3d9::is_depth_format(real.format)) && !wrapper.is_shared),
       defers_(keeps_ && (is_managed() || (is_buffer() && (real.usage & D3DUSAGE_DYNAMIC) == 0))),
       loaded_(!defers_), unkept_(wrapper.is_shared || layout_.width == 0), frame_(frame) {
     object_.adopt(static_cast<IDirect3DResource9*>(wrapper.real_object()));
@@ -66,7 +66,7 @@ KeptObject::KeptObject(Object& wrapper, const Description& real, const std::uint
 void KeptObject::salvage(const d3d9::Object& from) {
     const auto view = view_copy();
     const auto read = [&](const Region& level) {
-        return from.read(level, core::locate(layout_, view->data(), level));
+        return from.read(level, copy_layout_.locate(view->data(), level));
     };
     unkept_ = !view || !core::for_each_level(layout_, read);
 }
@@ -120,6 +120,32 @@ Status KeptObject::create(const Layout& /*layout*/, const std::byte* contents) {
     return {};
 }
 
+Status KeptObject::fill(const std::byte* contents) {
+    if (contents == nullptr || copy_layout_.is_packed()) {
+        return StoredResource::fill(contents);
+    }
+    const auto size = static_cast<std::size_t>(layout_.bytes());
+    const core::ContentStore::Block block = registry().store().allocate(size, false);
+    const core::ContentStore::View packed = block.view();
+    if (packed.data() == nullptr) {
+        return core::no_memory_for(size);
+    }
+    (void)core::for_each_level(layout_, [&](const Region& level) {
+        core::copy_pixels(core::locate(layout_, packed.data(), level), copy_layout_.locate(contents, level),
+                          core::footprint_of(layout_.block, level));
+        return Status();
+    });
+    return StoredResource::fill(packed.data());
+}
+
+/// The library looked for the region in a packed copy.
+Status KeptObject::upload(const Region& region, ConstPixels /*pixels*/, WriteMode mode) {
+    const auto view = view_copy();
+    return view ? StoredResource::upload(region, core::as_const(copy_layout_.locate(view->data(), region)),
+                                         mode)
+                : view.status();
+}
+
 void KeptObject::settle() {
     if (!in_video_memory_ && object_.get() != nullptr) {
         forget_copy();
@@ -161,9 +187,9 @@ void KeptObject::load() {
     for (OpenLock& open : locks_) {
         if (is_buffer() && open.direct.data == nullptr && open.writes()) {
             is_open = true;
-            (void)upload(open.region, core::as_const(in_copy(open, open.region)),
-                         (open.flags & D3DLOCK_DISCARD) != 0 ? WriteMode::discard : WriteMode::append);
-            open.flags = (open.flags & ~static_cast<DWORD>(D3DLOCK_DISCARD)) | D3DLOCK_NOOVERWRITE;
+            (void)StoredResource::upload(open.region, core::as_const(in_copy(open, open.region)),
+                                         open.mode());
+            open.flags |= D3DLOCK_NOOVERWRITE;
         }
     }
     wrapper_.wants_attention = !loaded_ || is_open || emulated_lod() != 0;
@@ -242,7 +268,7 @@ void KeptObject::will_take(const Place& corner, Keeper& source, const Place& par
     if (Region to; core::fits(
             layout_, {corner.level, corner.face, at.Left, at.Top, 0, taken->width, taken->height, 1}, to)) {
         if (const auto view = view_copy()) {
-            (void)from.object_.read(*taken, core::locate(layout_, view->data(), to));
+            (void)from.object_.read(*taken, copy_layout_.locate(view->data(), to));
         }
     }
 }
@@ -269,7 +295,7 @@ void KeptObject::will_take_changes(Keeper& source) {
             Region to = taken;
             to.level = level;
             if (Region exact; core::fits(layout_, to, exact)) {
-                (void)from.object_.read(taken, core::locate(layout_, view->data(), exact));
+                (void)from.object_.read(taken, copy_layout_.locate(view->data(), exact));
             }
         }
         change.reset();
@@ -298,7 +324,7 @@ std::vector<std::byte> KeptObject::read_level(const Place& place) {
     if (!in_video_memory_) {
         (void)object_.read(level, to);
     } else if (const auto view = view_copy()) {
-        core::copy_pixels(to, core::as_const(core::locate(layout_, view->data(), level)), footprint);
+        core::copy_pixels(to, core::as_const(copy_layout_.locate(view->data(), level)), footprint);
     }
     return bytes;
 }

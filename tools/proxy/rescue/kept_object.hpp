@@ -1,9 +1,8 @@
 #pragma once
 
 #include "d3d9/stored_resource.hpp"
+#include "proxy/rescue/copy_layout.hpp"
 #include "proxy/rescue/tie.hpp"
-
-#include <array>
 
 namespace losable::proxy {
 
@@ -57,15 +56,24 @@ private:
         /// Set if the real object granted it.
         Pixels direct{};
         core::ContentStore::View view{};
-        /// All of the level, where Direct3D's rows are longer than the copy's.
-        std::vector<std::byte> padded{};
+
         /// A system-memory surface that lends its device context.
         d3d9::Object canvas{};
 
+        /// With both flags, Direct3D does not discard.
+        [[nodiscard]] WriteMode mode() const {
+            if ((flags & D3DLOCK_NOOVERWRITE) != 0) {
+                return WriteMode::append;
+            }
+            return (flags & D3DLOCK_DISCARD) != 0 ? WriteMode::discard : WriteMode::preserve;
+        }
         [[nodiscard]] bool writes() const { return (flags & D3DLOCK_READONLY) == 0; }
     };
 
     Status create(const Layout& layout, const std::byte* contents) override;
+    [[nodiscard]] std::uint64_t copy_bytes() const override { return copy_layout_.bytes(); }
+    Status fill(const std::byte* contents) override;
+    Status upload(const Region& region, ConstPixels pixels, WriteMode mode) override;
     void salvage(const d3d9::Object& from);
 
     [[nodiscard]] bool is_buffer() const { return d3d9::is_buffer(real_.kind); }
@@ -86,7 +94,7 @@ private:
     [[nodiscard]] bool serves_locks();
     void measure_stream(const Region& region, DWORD flags);
     [[nodiscard]] std::vector<OpenLock>::iterator find_lock(const Place& place);
-    [[nodiscard]] Pixels expose_level(OpenLock& lock) const;
+    [[nodiscard]] bool lends_context() const;
     [[nodiscard]] Pixels in_copy(const OpenLock& lock, const Region& region) const;
     void send(OpenLock& lock);
     std::optional<HRESULT> end_direct_lock(const OpenLock& lock);
@@ -95,6 +103,7 @@ private:
     Tie tie_;
     const Description real_;
     const Layout layout_;
+    const CopyLayout copy_layout_;
     const bool in_video_memory_;
     /// Whether writes to it are copied.
     const bool keeps_;

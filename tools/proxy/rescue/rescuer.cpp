@@ -133,7 +133,10 @@ void Rescuer::adopt(Object& object) {
 
 void Rescuer::unreferenced(Object& object) {
     constexpr std::size_t quick_search = 16;
-    if (object.role == Role::created && object.ward) {
+    if (object.role != Role::created) {
+        return;
+    }
+    if (object.ward) {
         unreferenced_.insert(&object);
     }
     // A longer search waits for the end of the frame, where it serves many releases.

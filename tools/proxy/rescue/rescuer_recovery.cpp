@@ -273,8 +273,15 @@ HRESULT Rescuer::reset(D3DPRESENT_PARAMETERS* parameters, D3DDISPLAYMODEEX* mode
         result = away_ ? D3DERR_DEVICELOST : postpone_reset(*parameters);
     } else {
         D3DPRESENT_PARAMETERS asked = *parameters;
+        const bool leaves_full_screen = !parameters_[0].Windowed && parameters->Windowed;
         result = reset_real(parameters, mode, is_reset_ex);
         if (SUCCEEDED(result)) {
+            // 9Ex puts the window back as it was, hidden perhaps. A plain device leaves it shown and on top.
+            if (leaves_full_screen && emulates_managed() &&
+                (creation_.BehaviorFlags & D3DCREATE_NOWINDOWCHANGES) == 0) {
+                SetWindowPos(window(), HWND_TOPMOST, 0, 0, 0, 0,
+                             SWP_NOMOVE | SWP_NOSIZE | SWP_NOACTIVATE | SWP_SHOWWINDOW);
+            }
             std::copy_n(parameters, parameters_.size(), parameters_.begin());
         } else if (is_loss(result)) {
             result = postpone_reset(asked);

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/pixels.hpp"
+
+namespace losable::proxy {
+
+/// Where Direct3D puts things in the memory of a managed texture, which programs rely on: levels follow
+/// each other as in a Layout, but rows start on multiples of 4 bytes and faces on multiples of 16.
+class CopyLayout {
+public:
+    explicit CopyLayout(const Layout& layout);
+
+    [[nodiscard]] std::size_t bytes() const { return face_bytes_ * layout_.layers; }
+    /// Whether it is the same as the Layout.
+    [[nodiscard]] bool is_packed() const { return bytes() == layout_.bytes(); }
+
+    template <class Byte>
+    [[nodiscard]] BasicPixels<Byte> locate(Byte* copy, const Region& region) const {
+        const Pitch pitch = pitch_of(region.level);
+        return {copy + face_bytes_ * region.layer + bytes_above(region.level) + region.z * pitch.slice +
+                    region.y / layout_.block.height * pitch.row +
+                    std::size_t{region.x} / layout_.block.width * layout_.block.bytes,
+                pitch};
+    }
+
+private:
+    [[nodiscard]] Pitch pitch_of(std::uint32_t level) const;
+    [[nodiscard]] std::size_t bytes_above(std::uint32_t level) const;
+
+    Layout layout_;
+    std::size_t face_bytes_;
+};
+
+} // namespace losable::proxy
