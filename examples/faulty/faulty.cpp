@@ -44,8 +44,7 @@ public:
         window.regain_focus();
         if (SUCCEEDED(direct3d.CreateDevice(0, D3DDEVTYPE_HAL, window.handle(),
                                             D3DCREATE_HARDWARE_VERTEXPROCESSING, &parameters_, &device_))) {
-            scene_.reset(
-                new Scene(*device_.Get())); // NOLINT(modernize-make-unique): it would be in every stack.
+            scene_ = std::make_unique<Scene>(*device_.Get());
         }
     }
 

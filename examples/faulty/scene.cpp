@@ -18,7 +18,8 @@ void write_checks(IDirect3DTexture9& texture, D3DCOLOR colour) {
         return;
     }
     for (UINT y = 0; y < texture_size; ++y) {
-        auto* row = reinterpret_cast<D3DCOLOR*>(static_cast<char*>(locked.pBits) + static_cast<std::size_t>(y) * locked.Pitch);
+        auto* row = reinterpret_cast<D3DCOLOR*>(static_cast<char*>(locked.pBits) +
+                                                static_cast<std::size_t>(y) * locked.Pitch);
         for (UINT x = 0; x < texture_size; ++x) {
             row[x] = (x / 4 + y / 4) % 2 == 0 ? colour : 0xFFFFFFFF;
         }
@@ -53,7 +54,8 @@ Scene::Scene(IDirect3DDevice9& device)
                                               {0, 16, D3DDECLTYPE_FLOAT2, 0, D3DDECLUSAGE_TEXCOORD, 0},
                                               D3DDECL_END()};
     device.CreateVertexDeclaration(elements, &declaration_);
-    constexpr DWORD output_constant[] = {0xFFFF0200, 0x02000001, 0x800F0800, 0xA0E40000, 0x0000FFFF}; // mov oC0, c0
+    constexpr DWORD output_constant[] = {0xFFFF0200, 0x02000001, 0x800F0800, 0xA0E40000,
+                                         0x0000FFFF}; // mov oC0, c0
     device.CreatePixelShader(output_constant, &shader_);
     create_default_pool();
     fill_default_pool();
@@ -73,7 +75,8 @@ void Scene::create_default_pool() {
     uploaded_texture = make_texture(device_, D3DPOOL_DEFAULT);
     dynamic_texture_ = make_texture(device_, D3DPOOL_DEFAULT, D3DUSAGE_DYNAMIC);
     target_ = make_texture(device_, D3DPOOL_DEFAULT, D3DUSAGE_RENDERTARGET);
-    device_.CreateVertexBuffer(tile_count * 4 * sizeof(Vertex), D3DUSAGE_WRITEONLY, 0, D3DPOOL_DEFAULT, &vertices, nullptr);
+    device_.CreateVertexBuffer(sizeof(Vertex) * 4 * tile_count, D3DUSAGE_WRITEONLY, 0, D3DPOOL_DEFAULT,
+                               &vertices, nullptr);
     device_.BeginStateBlock();
     device_.SetRenderState(D3DRS_TEXTUREFACTOR, 0xFF80FFFF);
     device_.SetTextureStageState(0, D3DTSS_COLORARG2, D3DTA_TFACTOR);
@@ -89,7 +92,11 @@ void Scene::fill_default_pool() {
         const float left = static_cast<float>(tile * tile_size) - 0.5F;
         const float right = left + tile_size;
         const float bottom = tile_size - 0.5F;
-        write_buffer(*vertices.Get(), tile, std::array<Vertex, 4>{{{left, -0.5F, 0, 1, 0, 0}, {right, -0.5F, 0, 1, 1, 0}, {left, bottom, 0, 1, 0, 1}, {right, bottom, 0, 1, 1, 1}}});
+        write_buffer(*vertices.Get(), tile,
+                     std::array<Vertex, 4>{{{left, -0.5F, 0, 1, 0, 0},
+                                            {right, -0.5F, 0, 1, 1, 0},
+                                            {left, bottom, 0, 1, 0, 1},
+                                            {right, bottom, 0, 1, 1, 1}}});
     }
 }
 

@@ -8,11 +8,14 @@ namespace losable::proxy {
 /// each other as in a Layout, but rows start on multiples of 4 bytes and faces on multiples of 16.
 class CopyLayout {
 public:
-    explicit CopyLayout(const Layout& layout);
+    /// With `false_pitch`, as for ATI1 and ATI2, each level gets the room of one byte a pixel.
+    CopyLayout(const Layout& layout, bool false_pitch);
 
-    [[nodiscard]] std::size_t bytes() const { return face_bytes_ * layout_.layers; }
+    [[nodiscard]] std::size_t bytes() const;
     /// Whether it is the same as the Layout.
-    [[nodiscard]] bool is_packed() const { return bytes() == layout_.bytes(); }
+    [[nodiscard]] bool is_packed() const { return !false_pitch_ && bytes() == layout_.bytes(); }
+    /// What a lock of that level says.
+    [[nodiscard]] Pitch reported_pitch(std::uint32_t level) const;
 
     template <class Byte>
     [[nodiscard]] BasicPixels<Byte> locate(Byte* copy, const Region& region) const {
@@ -28,6 +31,7 @@ private:
     [[nodiscard]] std::size_t bytes_above(std::uint32_t level) const;
 
     Layout layout_;
+    bool false_pitch_;
     std::size_t face_bytes_;
 };
 

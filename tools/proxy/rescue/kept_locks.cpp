@@ -84,8 +84,7 @@ std::optional<HRESULT> KeptObject::lock(const Place& place, DWORD flags, Pixels&
         if (d3d9::reports_false_pitch(real_.format)) {
             block = {};
             open.region = level_of(open.region);
-            pixels.pitch.row = std::size_t{core::blocks_in(open.region.width, 4)} * 4;
-            pixels.pitch.slice = pixels.pitch.row * open.region.height;
+            pixels.pitch = copy_layout_.reported_pitch(place.level);
         }
         pixels.data +=
             static_cast<std::ptrdiff_t>(static_cast<INT>(box.Left) / block.width) * block.bytes +

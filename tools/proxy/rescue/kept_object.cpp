@@ -47,7 +47,8 @@ Description real_description(Description shown, bool emulates_managed) {
 
 KeptObject::KeptObject(Object& wrapper, const Description& real, const std::uint64_t& frame)
     : StoredResource(traits_for(real), contents_for(real), {real, {real.width, real.height}}, {}),
-      wrapper_(wrapper), tie_(wrapper), real_(real), layout_(d3d9::layout_of(real)), copy_layout_(layout_),
+      wrapper_(wrapper), tie_(wrapper), real_(real), layout_(d3d9::layout_of(real)),
+      copy_layout_(layout_, d3d9::reports_false_pitch(real.format)),
       in_video_memory_(real.pool == D3DPOOL_DEFAULT),
       keeps_(in_video_memory_ && layout_.width != 0 &&
              (is_managed() || !d3d9::is_depth_format(real.format)) && !wrapper.is_shared),

@@ -13,6 +13,12 @@ constexpr DWORD unseen_frame_ms = 10;
 /// How long a recovery holds up the program before its windows get their messages from here.
 constexpr std::uint64_t unanswered_ms = 500;
 
+bool has_foreground() {
+    DWORD owner = 0;
+    GetWindowThreadProcessId(GetForegroundWindow(), &owner);
+    return owner == GetCurrentProcessId();
+}
+
 /// False once the program is asked to quit.
 bool dispatch_messages() {
     for (MSG message; PeekMessageW(&message, nullptr, 0, 0, PM_REMOVE);) {
@@ -201,7 +207,9 @@ HRESULT Rescuer::answered(const Call& call, HRESULT result) {
     if (presents) {
         ++frame_;
         drop_unused();
-        note_focus(call, result == S_PRESENT_OCCLUDED && !parameters_[0].Windowed);
+        // DXVK does not say that a 9Ex device is occluded.
+        note_focus(call, emulates_managed() && !parameters_[0].Windowed &&
+                             (result == S_PRESENT_OCCLUDED || !has_foreground()));
         if (result != D3D_OK) {
             Sleep(unseen_frame_ms);
         }

@@ -100,10 +100,10 @@ bool returns_from(Word address, Word inner, bool chained) {
            (indirect(2) || indirect(3) || indirect(4) || indirect(6) || indirect(7));
 }
 
+/// Looked up beforehand, since a suspended thread may hold the loader's lock.
 const void* const ntdll = GetModuleHandleW(L"ntdll.dll");
 
-/// In ntdll. The program's own code may keep a 0 where the frame pointer would be.
-bool is_system_code(Word address) {
+bool is_in_ntdll(Word address) {
     MEMORY_BASIC_INFORMATION memory{};
     VirtualQuery(reinterpret_cast<const void*>(address), &memory, sizeof memory);
     return memory.AllocationBase == ntdll;
@@ -121,11 +121,13 @@ void add_callers(RawStack& stack, const Word* slot, Word frame, Word stack_end) 
         }
         if (chained) {
             frame = slot[-1];
-            // A thread's first frame saves a null pointer, and past it is only the thread's start address.
-            if (frame == 0 && is_system_code(*slot)) {
-                return;
-            }
         }
+    }
+    // A thread starts in ntdll. Past that lies its start address, which can look like a return address.
+    const std::span<const RawFrame> frames = stack.frames();
+    if (reinterpret_cast<Word>(slot) >= stack_end && frames.size() > 2 &&
+        is_in_ntdll(frames[frames.size() - 2].address) && !is_in_ntdll(frames.back().address)) {
+        stack.shorten_to(frames.size() - 1);
     }
 }
 
