@@ -1,4 +1,5 @@
 #include "sandbox.hpp"
+#include "support/thorough.hpp"
 
 #include <doctest/doctest.h>
 
@@ -10,9 +11,9 @@ namespace {
 
 /// Wine lets a state block or a swap chain pass, so tests/rescue has those under Windows' rules.
 const std::string faults =
-    "ignores-loss forgets-state forgets-contents forgets-target leaks-texture leaks-level "
-    "leaks-buffer leaks-back-buffer leaks-depth-buffer";
-constexpr DWORD fault_count = 9;
+    std::string("ignores-loss forgets-state forgets-target leaks-back-buffer") +
+    (test::thorough() ? " forgets-contents leaks-texture leaks-level leaks-buffer leaks-depth-buffer" : "");
+const auto fault_count = static_cast<DWORD>(std::ranges::count(faults, ' ') + 1);
 
 } // namespace
 
