@@ -78,7 +78,7 @@ TEST_CASE("hotkeys") {
 
 TEST_CASE("damaged settings get a message that names the line") {
     CHECK(complaint_about_settings("[losable]\r\n\r\nmode = tset") ==
-          "line 3: mode is \"tset\", but should be one of: watch, test");
+          "line 3: mode is \"tset\", but should be one of: watch, test, rescue");
     CHECK(contains(complaint_about_settings("\nlose_evry = 1"), "line 2: there is no setting \"lose_evry\""));
     CHECK(contains(complaint_about_settings("[losible]"), "line 1: \"[losible]\" should be [losable]"));
     CHECK(contains(complaint_about_settings("["), "should be [losable]"));
