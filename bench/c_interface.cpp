@@ -154,7 +154,7 @@ void compare_interfaces() {
         const auto times = medians({through(std::true_type()), through(std::false_type())}, 101);
         record(name, target, workload, times[0], times[1]);
     };
-    const char* const name = "C interface ÷ C++ interface";
+    const char* const name = "c_overhead";
     constexpr UINT draws = BothInterfaces::draws;
     compare(name, at_most(1.03), "2,000 appends, each drawn", draws,
             [&](auto in_c, auto& device, UINT index) {
@@ -167,7 +167,7 @@ void compare_interfaces() {
             [&](auto in_c, auto&, UINT index) { both.update<decltype(in_c)::value>(index); });
     compare(name, at_most(1.03), "64 textures of 16x16, made and destroyed", 64,
             [&](auto in_c, auto&, UINT) { both.make_and_destroy<decltype(in_c)::value>(); });
-    compare("C interface ÷ C++ interface, locks alone", {}, "2,000 appends of 36 bytes", draws,
+    compare("c_overhead_locks", {}, "2,000 appends of 36 bytes", draws,
             [&](auto in_c, auto&, UINT index) { both.append<decltype(in_c)::value>(index); });
 }
 

@@ -55,8 +55,7 @@ void compare_guest_turns() {
             block->Apply();
         };
         const auto times = medians({turns(as_guest), turns(with_block)}, 31);
-        record("Guest's turn ÷ a state block made and applied", {},
-               pure != 0 ? "pure device" : "ordinary device", times[0], times[1]);
+        record("guest_vs_state_block", {}, pure != 0 ? "pure device" : "ordinary device", times[0], times[1]);
     }
 }
 

@@ -5,7 +5,6 @@
 #include <losable/manager.hpp>
 
 #include <algorithm>
-#include <cstdlib>
 #include <mutex>
 #include <numeric>
 #include <random>
@@ -14,18 +13,7 @@
 namespace bench {
 namespace {
 
-/// Reuses the memory of the last object to go, which takes the allocator out of a timing.
-struct Recycled {
-    static void* operator new(std::size_t size) {
-        return spare != nullptr ? std::exchange(spare, nullptr) : std::malloc(size);
-    }
-    static void operator delete(void* memory) { std::free(std::exchange(spare, memory)); }
-    static inline void* spare = nullptr;
-};
-struct FromHeap {};
-
-template <class Memory = FromHeap>
-class Idle : public losable::Resource, public Memory {
+class Idle : public losable::Resource {
     void on_lost(losable::Recovery /*kind*/) override {}
     losable::Status on_reset(losable::Recovery /*kind*/) override { return {}; }
 };
@@ -36,8 +24,7 @@ struct Roll {
 };
 
 /// The classic design: an object that puts `this` in a set.
-template <class Memory>
-class SetMember : public Memory {
+class SetMember {
 public:
     explicit SetMember(Roll& roll) : roll_(roll) {
         const std::lock_guard lock(roll_.mutex);
@@ -53,7 +40,6 @@ private:
 };
 
 /// With 100,000 alive, each in random order leaves and a new one enrols. The set's time, then ours.
-template <class Memory>
 std::vector<Seconds> time_enrolment() {
     constexpr std::size_t count = 100'000;
     std::vector<std::size_t> order(count);
@@ -74,25 +60,22 @@ std::vector<Seconds> time_enrolment() {
     };
     Roll roll;
     losable::Manager manager;
-    std::vector<std::unique_ptr<SetMember<Memory>>> members(count);
-    std::vector<losable::Handle<Idle<Memory>>> handles(count);
-    return medians({churn(members, [&] { return std::make_unique<SetMember<Memory>>(roll); }),
-                    churn(handles, [&] { return *manager.make<Idle<Memory>>("idle"); })},
+    std::vector<std::unique_ptr<SetMember>> members(count);
+    std::vector<losable::Handle<Idle>> handles(count);
+    return medians({churn(members, [&] { return std::make_unique<SetMember>(roll); }),
+                    churn(handles, [&] { return *manager.make<Idle>("idle"); })},
                    15);
 }
 
 void measure_enrolment() {
-    const auto alone = time_enrolment<Recycled>();
-    record("enrol_vs_set", at_least(2), "100,000 resources", alone[0], alone[1]);
-    const auto allocating = time_enrolment<FromHeap>();
-    record("enrol_vs_set_allocating", at_least(1), "the same, with each object from the heap", allocating[0],
-           allocating[1]);
+    const auto times = time_enrolment();
+    record("enrol_vs_set", at_least(2), "100,000 resources", times[0], times[1]);
 }
 
 Seconds broadcast_cost_each(std::size_t count) {
     losable::Manager manager;
-    std::vector<losable::Handle<Idle<>>> handles(count);
-    std::ranges::generate(handles, [&] { return *manager.make<Idle<>>("idle"); });
+    std::vector<losable::Handle<Idle>> handles(count);
+    std::ranges::generate(handles, [&] { return *manager.make<Idle>("idle"); });
     const auto both = [&] {
         manager.before_reset();
         manager.after_reset();

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <cstring>
 
 namespace bench {
@@ -40,6 +41,9 @@ D3DPRESENT_PARAMETERS default_parameters() {
 
 void for_each_workload(const std::function<void(const Workload&)>& run) {
     const auto with = [&](const char* name, std::size_t count, bool is_main, const auto& make) {
+        if (!is_main && std::getenv("LOSABLE_MAIN_WORKLOAD") != nullptr) {
+            return;
+        }
         Workload workload{name, {}, is_main};
         for (std::size_t index = 0; index < count; ++index) {
             workload.images.push_back(make(index));

@@ -31,7 +31,8 @@ struct Workload {
     static constexpr std::size_t stride = 10;
 };
 
-/// Makes each of the three workloads in turn, so that only one is in memory.
+/// Makes each of the three workloads in turn, so that only one is in memory. With the environment variable
+/// LOSABLE_MAIN_WORKLOAD set, it makes only the main one.
 void for_each_workload(const std::function<void(const Workload&)>& run);
 
 void expect(HRESULT result, const char* call);

@@ -140,7 +140,7 @@ struct ContentSource {
 /// write the whole region.
 class Lock : public Mapping {
 public:
-    Lock() = default;
+    Lock() noexcept {} // NOLINT(modernize-use-equals-default): that would zero it a second time.
     Lock(Lock&& other) noexcept { take(other); }
     Lock& operator=(Lock&& other) noexcept {
         if (this != &other) {

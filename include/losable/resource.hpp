@@ -57,7 +57,7 @@ enum class Queue : std::uint8_t { none, at_once, last, on_demand, retry, graveya
 
 /// The manager's record of one resource. It lives in the resource, so enrolling allocates nothing.
 struct Entry {
-    /// The API object while it is live and up to date. All that get() reads.
+    /// The API object while it is live and up to date.
     std::atomic<void*> ready{nullptr};
     void* object = nullptr;
     std::shared_ptr<core::Registry> registry;
@@ -156,7 +156,7 @@ private:
 class ResourceHandle {
 public:
     ResourceHandle() = default;
-    ResourceHandle(ResourceHandle&& other) noexcept : resource_(std::exchange(other.resource_, nullptr)) {}
+    ResourceHandle(ResourceHandle&& other) noexcept : resource_(other.take()) {}
     ResourceHandle& operator=(ResourceHandle&& other) noexcept;
     ~ResourceHandle() { reset(); }
 
@@ -180,11 +180,9 @@ protected:
     [[nodiscard]] Resource* resource() const { return resource_; }
 
     [[nodiscard]] void* object() const {
-        if (resource_ == nullptr) [[unlikely]] {
-            return nullptr;
-        }
-        void* const ready = resource_->entry_.ready.load(std::memory_order_relaxed);
-        return ready != nullptr ? ready : object_slowly();
+        const bool is_current =
+            changes_ != nullptr && changes_->load(std::memory_order_relaxed) == changes_seen_;
+        return is_current ? cached_ : object_slowly();
     }
 
 private:
@@ -192,8 +190,17 @@ private:
     friend struct core::Access;
 
     [[nodiscard]] void* object_slowly() const;
+    Resource* take() noexcept {
+        changes_ = nullptr;
+        return std::exchange(resource_, nullptr);
+    }
 
     Resource* resource_ = nullptr;
+    // The object is remembered here until anything on the device changes, so that get() touches no
+    // memory that a raw pointer would not, apart from one counter.
+    mutable void* cached_ = nullptr;
+    mutable const std::atomic<std::size_t>* changes_ = nullptr;
+    mutable std::size_t changes_seen_ = 0;
 };
 
 /// Owns a resource of your own kind.

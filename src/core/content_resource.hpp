@@ -46,6 +46,25 @@ public:
     Status write_all(Bytes data);
     /// `lock` is empty, and stays so after a failure.
     Status open(Lock& lock, const Region& region, WriteMode mode);
+    /// The same for the commonest lock, a transient buffer's, at next to no cost. False if it cannot.
+    [[nodiscard]] bool open_range(Lock& lock, std::uint32_t offset, std::uint32_t size, WriteMode mode) {
+        if (!maps_directly_ || !registry().can_call_device() ||
+            entry_of(*this).ready.load(std::memory_order_relaxed) == nullptr ||
+            !axis_fits(offset, size, contents_.layout.width, 1) || size == 0) {
+            return false;
+        }
+        lock.data = map_range(offset, size, mode);
+        if (lock.data == nullptr) {
+            return false;
+        }
+        lock.pitch.row = lock.pitch.slice = lock.row_bytes = size;
+        lock.region_.x = offset;
+        lock.width = lock.region_.width = size;
+        lock.height = lock.depth = lock.region_.height = lock.region_.depth = 1;
+        lock.resource_ = this;
+        registry().begin_direct_lock(*this);
+        return true;
+    }
     void close(Lock& lock);
     Status refresh();
     [[nodiscard]] bool take_cleared();
@@ -70,6 +89,9 @@ protected:
     virtual Status upload(const Region& region, ConstPixels pixels, WriteMode mode) = 0;
     /// Has no data if the object cannot be mapped now.
     [[nodiscard]] virtual Pixels map(const Region& region, WriteMode mode) = 0;
+    [[nodiscard]] virtual std::byte* map_range(std::uint32_t offset, std::uint32_t size, WriteMode mode) {
+        return map({.x = offset, .width = size, .height = 1, .depth = 1}, mode).data;
+    }
     virtual void unmap(const Region& region) = 0;
     virtual Status redraw() = 0;
     virtual Status read_back(std::byte* contents) = 0;

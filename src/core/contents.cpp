@@ -90,7 +90,11 @@ Status BufferHandle::update(std::uint32_t offset, Bytes data, WriteMode mode) {
 }
 
 Result<Lock> BufferHandle::lock(std::uint32_t offset, std::uint32_t size, WriteMode mode) {
-    return open_lock(contents(), {.x = offset, .width = size}, mode);
+    Result<Lock> lock(std::in_place);
+    if (!*this || !contents()->open_range(*lock, offset, size, mode)) [[unlikely]] {
+        lock = open_lock(contents(), {.x = offset, .width = size}, mode);
+    }
+    return lock;
 }
 
 } // namespace losable

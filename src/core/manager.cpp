@@ -72,12 +72,14 @@ void* Resource::native_device() const {
 }
 
 ResourceHandle& ResourceHandle::operator=(ResourceHandle&& other) noexcept {
-    const ResourceHandle old(std::exchange(resource_, std::exchange(other.resource_, nullptr)));
+    Resource* const taken = other.take();
+    const ResourceHandle old(take());
+    resource_ = taken;
     return *this;
 }
 
 void ResourceHandle::reset() noexcept {
-    Resource* const resource = std::exchange(resource_, nullptr);
+    Resource* const resource = take();
     if (resource != nullptr &&
         (resource->entry_.sharers == 0 || resource->entry_.sharers.fetch_sub(1) == 0)) {
         registry_of(*resource).leave(*resource);
@@ -98,7 +100,21 @@ Status ResourceHandle::restore() const {
 }
 
 void* ResourceHandle::object_slowly() const {
-    return registry_of(*resource_).object_of(*resource_);
+    if (resource_ == nullptr) {
+        return nullptr;
+    }
+    core::Registry& registry = registry_of(*resource_);
+    const std::size_t changes = registry.changes().load(std::memory_order_acquire);
+    void* const ready = resource_->entry_.ready.load(std::memory_order_relaxed);
+    if (ready == nullptr) {
+        return registry.object_of(*resource_); // Its callbacks may move or destroy this handle.
+    }
+    if (registry.on_device_thread()) {
+        cached_ = ready;
+        changes_ = &registry.changes();
+        changes_seen_ = changes;
+    }
+    return ready;
 }
 
 Owner::Owner(std::shared_ptr<core::Registry> registry) : registry_(std::move(registry)) {}

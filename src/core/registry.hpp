@@ -129,6 +129,8 @@ public:
     [[nodiscard]] Duration now() const { return options_.clock(); }
     [[nodiscard]] DiagnosticLog& log() { return log_; }
     [[nodiscard]] ContentStore& store() { return store_; }
+    /// Counts the times that an object stopped being ready.
+    [[nodiscard]] const std::atomic<std::size_t>& changes() const { return changes_; }
     [[nodiscard]] std::uint64_t generation() const { return generation_; }
     [[nodiscard]] std::optional<RecoveryReport> last_recovery() const;
 
@@ -159,6 +161,12 @@ private:
     [[nodiscard]] WorkQueue& queue(Queue which) { return queues_[static_cast<std::size_t>(which)]; }
     [[nodiscard]] static Queue queue_for(const Resource& resource);
     void enqueue(Resource& resource, Queue which, bool at_front = false);
+
+    /// Sends the next get() down its slow path. The lock makes the increment safe.
+    void withdraw(detail::Entry& entry) {
+        entry.ready.store(nullptr, std::memory_order_relaxed);
+        changes_.store(changes_.load(std::memory_order_relaxed) + 1, std::memory_order_release);
+    }
 
     void count_direct_lock(Resource& resource, int change) {
         // Only this thread writes the count, so it needs no locked instruction.
@@ -203,6 +211,7 @@ private:
     std::atomic<bool> available_{true};
     std::atomic<bool> closed_{false};
     std::atomic<std::uint64_t> generation_{0};
+    std::atomic<std::size_t> changes_{0};
 
     // Guarded by mutex_, as are the resources' entries.
     mutable std::mutex mutex_;

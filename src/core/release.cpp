@@ -59,7 +59,7 @@ void Registry::release_one(Lock& lock, Resource& resource, Recovery kind) {
     if (entry.left || entry.running) {
         return;
     }
-    entry.ready.store(nullptr, std::memory_order_relaxed);
+    withdraw(entry);
     if (entry.direct_locks != 0) {
         // The program still writes through a pointer into the object. unpark() finishes this.
         entry.released_by = entry.parked.exchange(true) ? std::max(entry.released_by, kind) : kind;

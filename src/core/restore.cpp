@@ -100,7 +100,7 @@ void Registry::touch(Resource& resource) {
     const auto mark = [this](Resource& stale) {
         detail::Entry& entry = entry_of(stale);
         entry.dirty = true;
-        entry.ready.store(nullptr, std::memory_order_relaxed);
+        withdraw(entry);
         if (entry.queue == Queue::none && !entry.left) {
             enqueue(stale, Queue::at_once);
         }

@@ -34,12 +34,14 @@ public:
             return lock_image(region, flags, pixels);
         }
         void* data = nullptr;
-        const HRESULT result =
-            description_.kind == Kind::vertex_buffer
-                ? static_cast<IDirect3DVertexBuffer9*>(get())->Lock(region.x, region.width, &data, flags)
-                : static_cast<IDirect3DIndexBuffer9*>(get())->Lock(region.x, region.width, &data, flags);
+        const HRESULT result = lock_buffer(region.x, region.width, flags, data);
         pixels = {SUCCEEDED(result) ? static_cast<std::byte*>(data) : nullptr, {region.width, region.width}};
         return result;
+    }
+    [[nodiscard]] HRESULT lock_buffer(UINT offset, UINT size, DWORD flags, void*& data) const {
+        return description_.kind == Kind::vertex_buffer
+                   ? static_cast<IDirect3DVertexBuffer9*>(get())->Lock(offset, size, &data, flags)
+                   : static_cast<IDirect3DIndexBuffer9*>(get())->Lock(offset, size, &data, flags);
     }
     void unlock(const Region& region) const;
 

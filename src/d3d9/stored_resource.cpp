@@ -84,6 +84,17 @@ Pixels StoredResource::map(const Region& region, WriteMode mode) {
     return pixels;
 }
 
+std::byte* StoredResource::map_range(std::uint32_t offset, std::uint32_t size, WriteMode mode) {
+    void* data = nullptr;
+    if (FAILED(object_.lock_buffer(offset, size, lock_flags(object_.description(), {}, mode), data))) {
+        return nullptr;
+    }
+    if (data == nullptr) {
+        object_.unlock({});
+    }
+    return static_cast<std::byte*>(data);
+}
+
 void StoredResource::unmap(const Region& region) {
     object_.unlock(region);
 }

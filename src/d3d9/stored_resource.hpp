@@ -42,6 +42,7 @@ private:
     [[nodiscard]] Description next_description() const;
     [[nodiscard]] Layout next_layout(const Layout& current) const override;
     [[nodiscard]] Pixels map(const Region& region, WriteMode mode) override;
+    [[nodiscard]] std::byte* map_range(std::uint32_t offset, std::uint32_t size, WriteMode mode) override;
     void unmap(const Region& region) override;
     Status read_back(std::byte* contents) override;
     Status redraw() override;
