@@ -22,6 +22,7 @@ start_wine() {
     # Without winedbg a crash ends the program instead of waiting for a debugger.
     export WINEDLLOVERRIDES="mscoree,mshtml,winedbg.exe,winemenubuilder.exe="
     export WINEPREFIX=${LOSABLE_PREFIX:-$root/build/wine} WINEDEBUG=${WINEDEBUG:--all}
+    export LC_ALL=C.UTF-8 # Wine can name no file outside the locale's character set.
     trap stop_wine EXIT
     [[ ${1:-} == --visible && -n ${DISPLAY:-} ]] || start_xvfb
     mkdir -p "$WINEPREFIX"

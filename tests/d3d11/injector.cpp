@@ -279,9 +279,10 @@ HRESULT STDMETHODCALLTYPE create_chain(IDXGIFactory1* self, IUnknown* owner, DXG
     if (flips && conditions.no_flip_model) {
         return DXGI_ERROR_INVALID_CALL;
     }
+    // On Windows a view of the back buffer keeps its chain alive; on Wine 10 it does not.
     if (std::ranges::any_of(chain_records, [&](const ChainRecord& old) {
             return old.flips && old.window == desc->OutputWindow &&
-                   (!old.released || outside_references(*old.device) != 0);
+                   (!old.released || old.views != 0 || outside_references(*old.device) != 0);
         })) {
         return E_ACCESSDENIED;
     }
