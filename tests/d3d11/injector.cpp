@@ -247,7 +247,7 @@ HRESULT STDMETHODCALLTYPE get_data(ID3D11DeviceContext1* self, ID3D11Asynchronou
 void STDMETHODCALLTYPE flush(ID3D11DeviceContext1* self) {
     Method<&ID3D11DeviceContext1Vtbl::Flush>::bookkeeping(self);
     for (ChainRecord& chain : chain_records) {
-        if (chain.released && chain.device == &record_of(self)) {
+        if (chain.released && chain.views == 0 && chain.device == &record_of(self)) {
             chain.window = nullptr;
         }
     }
