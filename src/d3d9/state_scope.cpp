@@ -58,6 +58,11 @@ StateScope::~StateScope() {
     } else {
         device.BeginScene(); // In case the borrower ended the scene that it found.
     }
+    if (saved_->objects[slot::declaration] == nullptr) {
+        // Wine 10 keeps the projection of pretransformed vertices if no declaration comes between them
+        // and the program's next ordinary ones.
+        device.SetFVF(D3DFVF_XYZ);
+    }
     if (block_ == nullptr) {
         const bool knows_current = read_state(device, caps_, *scratch_);
         apply_state(device, caps_, *saved_, knows_current ? scratch_.get() : nullptr);
