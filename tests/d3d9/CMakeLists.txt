@@ -12,5 +12,5 @@ target_compile_options(d3d9_test_support PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>
 losable_test(d3d9_tests contents_test.cpp device_test.cpp state_test.cpp)
 target_link_libraries(d3d9_tests PRIVATE d3d9_test_support)
 
-losable_test(d3d9_stress_tests endurance_test.cpp faults_test.cpp sweep_test.cpp)
+losable_test(d3d9_stress_tests endurance_test.cpp faults_test.cpp own_memory.cpp sweep_test.cpp)
 target_link_libraries(d3d9_stress_tests PRIVATE d3d9_test_support losable_doctor)

@@ -1,5 +1,6 @@
 // Threads, many real losses, and a 32-bit program's address space.
 #include "core/content_store.hpp"
+#include "d3d9/own_memory.hpp"
 #include "d3d9/read_back.hpp"
 #include "d3d9/rig.hpp"
 #include "d3d9/zoo.hpp"
@@ -99,17 +100,20 @@ TEST_CASE("soak: memory and handles stay flat over real losses") {
         for (int frame = 0; frame < 150; ++frame) { // Until the staging textures have been freed.
             rig.device.maintain();
         }
-        return std::pair(heap_bytes(), open_handles());
+        return std::tuple(own_bytes(), heap_bytes(), open_handles());
     };
     // It is warm once the list of diagnostics has reached its limit.
     const int warm_up = thorough() ? 260 : 3;
     const int losses = thorough() ? 740 : 5;
-    const auto [bytes, handles] = soak(warm_up);
-    const auto [later_bytes, later_handles] = soak(losses);
-    MESSAGE("after ", warm_up, " and ", warm_up + losses, " losses: ", bytes, " and ", later_bytes,
-            " bytes, ", handles, " and ", later_handles, " handles");
+    const auto [own, heap, handles] = soak(warm_up);
+    const auto [later_own, later_heap, later_handles] = soak(losses);
+    MESSAGE("after ", warm_up, " and ", warm_up + losses, " losses: ", own, " and ", later_own,
+            " bytes of ours, ", heap, " and ", later_heap, " in all, ", handles, " and ", later_handles,
+            " handles");
     CHECK(later_handles <= handles);
-    CHECK(later_bytes < bytes + mebibyte / 16);
+    CHECK(later_own < own + 2048);
+    // The process as a whole grows by about 150 bytes a loss, outside the library.
+    CHECK(later_heap < heap + mebibyte / 16 + std::size_t{256} * losses);
 }
 
 TEST_CASE("kept contents cost one copy and at most 512 bytes, and other policies no copy") {
