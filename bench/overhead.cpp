@@ -105,8 +105,14 @@ void measure_writes(Device& device, UINT bytes, int count) {
             raw->Unlock();
         }
     });
-    compare("write_overhead", 1.05, std::to_string(count) + " of " + std::to_string(bytes) + " bytes", ours,
-            baseline, 101);
+    const auto updates = writes([&](UINT offset) {
+        if (!ring.update(offset, data, offset == 0 ? WriteMode::discard : WriteMode::append)) {
+            fail("an update was refused");
+        }
+    });
+    const std::string amount = std::to_string(count) + " of " + std::to_string(bytes) + " bytes";
+    compare("write_overhead", 1.05, amount + ", by lock()", ours, baseline, 101);
+    compare("write_overhead", 1.05, amount + ", by update()", updates, baseline, 101);
 }
 
 template <class Measure>

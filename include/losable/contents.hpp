@@ -141,6 +141,10 @@ struct ContentSource {
 class Lock : public Mapping {
 public:
     Lock() noexcept {} // NOLINT(modernize-use-equals-default): that would zero it a second time.
+    /// The library's own, for a range of a buffer that it has mapped.
+    Lock(core::ContentResource& resource, std::byte* range, std::uint32_t offset, std::uint32_t size) noexcept
+        : Mapping{range, {size, size}, size, 1, 1, size}, resource_(&resource),
+          region_{.x = offset, .width = size, .height = 1, .depth = 1} {}
     Lock(Lock&& other) noexcept { take(other); }
     Lock& operator=(Lock&& other) noexcept {
         if (this != &other) {

@@ -13,7 +13,8 @@ struct RecoveryOptions {
     Callback<const Diagnostic&> on_diagnostic{};
     /// Called on the device's thread after each recovery, before the first frame.
     Callback<const RecoveryReport&> on_recovery{};
-    /// The time that each frame spends on resources that nothing has asked for yet.
+    /// The time that each frame spends on resources that nothing has asked for yet. An upload counts as
+    /// at least a millisecond for each 2 MB, since the driver does most of it later.
     Duration restore_budget = std::chrono::milliseconds(2);
     /// Recovery gives up when more than this many devices in a row die younger than `short_life`.
     /// Windows itself can crash after six GPU timeouts in a minute.
@@ -51,8 +52,9 @@ public:
     /// on_reset(). Any thread; on another thread, or while the device is away, that call comes later.
     template <class T, class... Args>
     Result<Handle<T>> make(const Label& label, Args&&... args) {
-        auto handle =
-            enrol(std::make_unique<detail::Enrolled<T>>(std::in_place, std::forward<Args>(args)...), label);
+        std::unique_ptr<Resource> made(new (registry())
+                                           detail::Enrolled<T>(std::in_place, std::forward<Args>(args)...));
+        auto handle = enrol(std::move(made), label);
         if (!handle) {
             return handle.error();
         }

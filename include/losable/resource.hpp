@@ -48,6 +48,10 @@ namespace detail {
 template <class T>
 class Enrolled;
 
+/// Memory for a resource, from its manager. Any thread.
+[[nodiscard]] void* allocate_record(core::Registry& registry, std::size_t size, std::size_t alignment);
+void free_record(void* record) noexcept;
+
 struct ListLinks {
     Resource* previous = nullptr;
     Resource* next = nullptr;
@@ -140,6 +144,13 @@ class detail::Enrolled final : public T {
 public:
     template <class... Args>
     explicit Enrolled(std::in_place_t /*tag*/, Args&&... args) : T(std::forward<Args>(args)...) {}
+
+    static void* operator new(std::size_t size, core::Registry& registry) {
+        return allocate_record(registry, size, alignof(Enrolled));
+    }
+    static void operator delete(void* record, core::Registry& /*registry*/) { free_record(record); }
+    // NOLINTNEXTLINE(misc-new-delete-overloads): only a manager has memory for one.
+    static void operator delete(void* record) { free_record(record); }
 
 private:
     Status made_by_owner_make(Resource::Sealed /*seal*/, bool restoring, Recovery kind) override {

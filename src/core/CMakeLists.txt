@@ -9,6 +9,7 @@ losable_library(core
     diagnostic_log.cpp
     manager.cpp
     pixels.cpp
+    record_pool.cpp
     registry.cpp
     release.cpp
     report.cpp

@@ -122,20 +122,19 @@ Status ContentResource::on_reset(Recovery /*kind*/) {
     source_wanted_ = false;
     if (contents_.policy == Policy::loaded) {
         guard.unlock(); // It runs the program's callback.
-        return create({}, nullptr);
+        return create(nullptr);
     }
     if (is_kept() && contents_.copy) {
         const ContentStore::View view = contents_.copy.view();
         pending_.clear();
         made_before_ = true;
-        return view.data() != nullptr ? create(contents_.layout, view.data())
-                                      : no_memory_for(contents_.layout.bytes());
+        return view.data() != nullptr ? create(view.data()) : no_memory_for(contents_.layout.bytes());
     }
     if (contents_.policy == Policy::reloaded || contents_.policy == Policy::redrawn) {
         const Status status = run_source(guard, true);
         return status ? upload_pending() : status;
     }
-    Status status = create(contents_.layout, nullptr);
+    Status status = create(nullptr);
     if (status) {
         status = upload_pending();
     }
@@ -166,7 +165,7 @@ Status ContentResource::on_flush() {
 Status ContentResource::run_source(Guard& guard, bool creating) {
     const Layout layout = contents_.layout;
     const bool redraws = contents_.policy == Policy::redrawn;
-    const auto put = [&](const std::byte* bytes) { return creating ? create(layout, bytes) : fill(bytes); };
+    const auto put = [&](const std::byte* bytes) { return creating ? create(bytes) : fill(bytes); };
     guard.unlock();
     Status status;
     if (redraws) {

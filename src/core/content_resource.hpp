@@ -46,26 +46,27 @@ public:
     Status write_all(Bytes data);
     /// `lock` is empty, and stays so after a failure.
     Status open(Lock& lock, const Region& region, WriteMode mode);
-    /// The same for the commonest lock, a transient buffer's, at next to no cost. False if it cannot.
-    [[nodiscard]] bool open_range(Lock& lock, std::uint32_t offset, std::uint32_t size, WriteMode mode) {
+    /// The commonest write, to a range of a transient buffer, at next to no cost. Null if that cannot be.
+    /// Otherwise `size` is exact, and a Lock must take it over.
+    [[nodiscard]] std::byte* open_range(std::uint32_t offset, std::uint32_t& size, WriteMode mode) {
         if (!maps_directly_ || !registry().can_call_device() ||
             entry_of(*this).ready.load(std::memory_order_relaxed) == nullptr ||
             !axis_fits(offset, size, contents_.layout.width, 1) || size == 0) {
-            return false;
+            return nullptr;
         }
-        lock.data = map_range(offset, size, mode);
-        if (lock.data == nullptr) {
-            return false;
+        std::byte* const data = map_range(offset, size, mode);
+        if (data != nullptr) {
+            registry().begin_direct_lock(*this);
         }
-        lock.pitch.row = lock.pitch.slice = lock.row_bytes = size;
-        lock.region_.x = offset;
-        lock.width = lock.region_.width = size;
-        lock.height = lock.depth = lock.region_.height = lock.region_.depth = 1;
-        lock.resource_ = this;
-        registry().begin_direct_lock(*this);
-        return true;
+        return data;
     }
-    void close(Lock& lock);
+    void close(Lock& lock) {
+        if (lock.copy_ == nullptr && registry().available()) [[likely]] {
+            end_mapping(lock.region_);
+        } else {
+            close_slowly(lock);
+        }
+    }
     Status refresh();
     [[nodiscard]] bool take_cleared();
     [[nodiscard]] Layout layout() const;
@@ -83,7 +84,7 @@ protected:
     /// The layout that the next object must have, given the current one.
     [[nodiscard]] virtual Layout next_layout(const Layout& current) const { return current; }
     /// Makes the object with these packed contents, or zeros if null, and calls expose().
-    virtual Status create(const Layout& layout, const std::byte* contents) = 0;
+    virtual Status create(const std::byte* contents) = 0;
     /// Replaces all of its contents likewise.
     virtual Status fill(const std::byte* contents) = 0;
     virtual Status upload(const Region& region, ConstPixels pixels, WriteMode mode) = 0;
@@ -105,6 +106,7 @@ protected:
     Result<ContentStore::View> view_copy();
     /// Its size. One that is not packed needs its own fill() and upload().
     [[nodiscard]] virtual std::uint64_t copy_bytes() const { return contents_.layout.bytes(); }
+    [[nodiscard]] virtual bool copy_stays_in_view() const { return false; }
     [[nodiscard]] bool has_copy() const { return static_cast<bool>(contents_.copy); }
     /// No view of it may be open.
     void drop_copy();
@@ -128,6 +130,11 @@ private:
     Status commit(Guard& guard, const Region& region, ConstPixels pixels, WriteMode mode, bool direct);
     void add_pending(const Region& region, WriteMode mode);
     Status open_copy(Lock& lock, const Region& region, WriteMode mode);
+    void close_slowly(Lock& lock);
+    void end_mapping(const Region& region) {
+        unmap(region);
+        registry().end_direct_lock(*this);
+    }
     Status read_into(std::byte* contents);
     Status check_readable();
     [[nodiscard]] bool reach_object();
@@ -156,6 +163,12 @@ struct LockedCopy {
 [[nodiscard]] inline Mapping mapping_of(Pixels pixels, BlockShape block, const Region& region) {
     return {pixels.data,   pixels.pitch, region.width,
             region.height, region.depth, footprint_of(block, region).row_bytes};
+}
+
+/// When one that has no callback to draw it comes back. One that follows the window must have its new size
+/// before another thread writes to it.
+[[nodiscard]] inline Timing timing_for(const Abilities& abilities, bool follows_window) {
+    return follows_window && !abilities.is_target ? Timing::at_once : Timing::on_demand;
 }
 
 [[nodiscard]] Error no_memory_for(std::uint64_t bytes);

@@ -67,12 +67,16 @@ ContentStore::~ContentStore() {
     unmap_idle(0);
 }
 
+ContentStore::Block ContentStore::allocate_on_heap(std::size_t size, bool zeroed) {
+    Block block;
+    size = std::max<std::size_t>(size, 1);
+    block.heap_ = zeroed ? std::calloc(size, 1) : std::malloc(size);
+    return block;
+}
+
 ContentStore::Block ContentStore::allocate(std::size_t size, bool zeroed) {
     if (size <= limits_.heap_block) {
-        Block block;
-        size = std::max<std::size_t>(size, 1);
-        block.heap_ = zeroed ? std::calloc(size, 1) : std::malloc(size);
-        return block;
+        return allocate_on_heap(size, zeroed);
     }
     Block block = allocate_in_section(size);
     // A section of its own is new, and so is zero already.

@@ -69,6 +69,8 @@ public:
 
     /// Empty if memory has run out.
     [[nodiscard]] Block allocate(std::size_t size, bool zeroed);
+    /// The same for a block that stays in view, which would keep its whole chunk mapped.
+    [[nodiscard]] static Block allocate_on_heap(std::size_t size, bool zeroed);
 
     [[nodiscard]] std::size_t mapped_bytes() const;
     [[nodiscard]] std::size_t section_bytes() const;

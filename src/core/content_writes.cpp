@@ -97,7 +97,8 @@ Status ContentResource::write_all(Bytes data) {
 Result<ContentStore::View> ContentResource::view_copy() {
     const auto size = static_cast<std::size_t>(copy_bytes());
     if (!contents_.copy) {
-        contents_.copy = registry().store().allocate(size, is_kept());
+        contents_.copy = copy_stays_in_view() ? ContentStore::allocate_on_heap(size, is_kept())
+                                              : registry().store().allocate(size, is_kept());
     }
     ContentStore::View view = contents_.copy.view();
     if (view.data() == nullptr) {
@@ -219,15 +220,14 @@ Status ContentResource::open_copy(Lock& lock, const Region& region, WriteMode mo
     return {};
 }
 
-void ContentResource::close(Lock& lock) {
+void ContentResource::close_slowly(Lock& lock) {
     if (lock.copy_ == nullptr) {
-        if (!registry().available() && !registry().closed()) [[unlikely]] {
+        if (!registry().closed()) {
             // Recovery has been waiting for this lock, and is about to release what was written.
             Guard guard(mutex_);
             (void)commit(guard, lock.region_, {lock.data, lock.pitch}, WriteMode::preserve, false);
         }
-        unmap(lock.region_);
-        registry().end_direct_lock(*this);
+        end_mapping(lock.region_);
         return;
     }
     const std::shared_ptr<Registry> owner = entry_of(*this).registry; // Unpinning may delete this.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 namespace losable {
 namespace {
@@ -85,16 +86,23 @@ Result<std::vector<std::byte>> TargetHandle::read() const {
 }
 
 Status BufferHandle::update(std::uint32_t offset, Bytes data, WriteMode mode) {
-    const auto size = static_cast<std::uint32_t>(std::min<std::size_t>(data.size, to_end - 1));
-    return *this ? contents()->write({.x = offset, .width = size}, data, {}, mode) : core::empty_handle();
+    if (!*this) {
+        return core::empty_handle();
+    }
+    auto size = static_cast<std::uint32_t>(std::min<std::size_t>(data.size, to_end - 1));
+    if (std::byte* range = data.data != nullptr ? contents()->open_range(offset, size, mode) : nullptr) {
+        const Lock ends_the_write(*contents(), range, offset, size);
+        std::memcpy(range, data.data, size);
+        return {};
+    }
+    return contents()->write({.x = offset, .width = size}, data, {}, mode);
 }
 
 Result<Lock> BufferHandle::lock(std::uint32_t offset, std::uint32_t size, WriteMode mode) {
-    Result<Lock> lock(std::in_place);
-    if (!*this || !contents()->open_range(*lock, offset, size, mode)) [[unlikely]] {
-        lock = open_lock(contents(), {.x = offset, .width = size}, mode);
+    if (std::byte* range = *this ? contents()->open_range(offset, size, mode) : nullptr) [[likely]] {
+        return Result<Lock>(std::in_place, *contents(), range, offset, size);
     }
-    return lock;
+    return open_lock(contents(), {.x = offset, .width = size}, mode);
 }
 
 } // namespace losable

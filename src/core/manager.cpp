@@ -67,6 +67,14 @@ Error core::empty_handle() {
     return {Code::invalid_argument, "The handle is empty"};
 }
 
+void* detail::allocate_record(core::Registry& registry, std::size_t size, std::size_t alignment) {
+    return registry.records().allocate(size, alignment);
+}
+
+void detail::free_record(void* record) noexcept {
+    core::RecordPool::free(record);
+}
+
 void* Resource::native_device() const {
     return entry_.registry->link().native_device();
 }

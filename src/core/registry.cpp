@@ -162,6 +162,7 @@ void Registry::bury() {
         entry.parked = true;
         if (entry.direct_locks == 0) {
             // A pin must not keep the API object in the way of a reset.
+            withdraw(entry);
             lock.unlock();
             tell_lost(*dead, Recovery::new_device);
         }

@@ -3,6 +3,7 @@
 #include "core/content_store.hpp"
 #include "core/dependencies.hpp"
 #include "core/diagnostic_log.hpp"
+#include "core/record_pool.hpp"
 #include "core/resource_list.hpp"
 #include "os/os.hpp"
 
@@ -89,6 +90,8 @@ public:
     [[nodiscard]] void* object_of(Resource& resource);
     /// Asks for an on_flush() before the object is next used.
     void touch(Resource& resource);
+    /// Makes what may not wait for its first use.
+    void restore_due();
     void maintain();
     Status restore_all();
 
@@ -101,6 +104,8 @@ public:
     void suspend() { available_ = false; }
     [[nodiscard]] bool available() const { return available_.load(std::memory_order_relaxed); }
     [[nodiscard]] bool closed() const { return closed_; }
+    /// From the first release of close() on. The device's thread.
+    [[nodiscard]] bool closing() const { return closing_; }
     /// Makes `thread` the device's thread; 0 makes it nobody's.
     void set_thread(std::uintptr_t thread) { thread_ = thread; }
     [[nodiscard]] bool on_device_thread() const {
@@ -129,6 +134,7 @@ public:
     [[nodiscard]] Duration now() const { return options_.clock(); }
     [[nodiscard]] DiagnosticLog& log() { return log_; }
     [[nodiscard]] ContentStore& store() { return store_; }
+    [[nodiscard]] RecordPool& records() { return records_; }
     /// Counts the times that an object stopped being ready.
     [[nodiscard]] const std::atomic<std::size_t>& changes() const { return changes_; }
     [[nodiscard]] std::uint64_t generation() const { return generation_; }
@@ -193,7 +199,7 @@ private:
     void release_where(Recovery kind, Select select);
     void release_one(Lock& lock, Resource& resource, Recovery kind);
     void tell_lost(Resource& resource, Recovery kind);
-    void release_stale();
+    void release_stale(Recovery kind);
     void finish_closing();
 
     void bring_back(Lock& lock, Resource& resource, bool on_demand);
@@ -201,9 +207,10 @@ private:
     Status make_or_flush(Resource& resource, bool making);
     void record_failure(Lock& lock, Resource& resource, const Error& error, bool making);
     void requeue_retries(bool all);
-    void drain(Lock& lock, Queue which, std::optional<Duration> deadline = std::nullopt);
+    void drain(Lock& lock, Queue which, std::optional<Duration> budget = std::nullopt);
 
     const RecoveryOptions options_;
+    RecordPool records_;
     DiagnosticLog log_;
     ContentStore store_;
     std::unique_ptr<DeviceLink> link_ = std::make_unique<DeviceLink>();

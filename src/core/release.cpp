@@ -100,12 +100,12 @@ void Registry::tell_lost(Resource& resource, Recovery kind) {
 }
 
 /// Releases what follows the window, now that the new size is known.
-void Registry::release_stale() {
-    // Those released already are taken again to keep the queues in order of creation.
-    release_where(Recovery::soft_reset, [](const Resource& resource) {
+void Registry::release_stale(Recovery kind) {
+    // Those that a soft reset released are taken again to keep the queues in order of creation.
+    release_where(Recovery::soft_reset, [kind](const Resource& resource) {
         const detail::Entry& entry = entry_of(resource);
-        return entry.state != ResourceState::live ||
-               (entry.traits.follows_window && Access::is_stale(resource));
+        return entry.state != ResourceState::live ? kind == Recovery::soft_reset
+                                                  : entry.traits.follows_window && Access::is_stale(resource);
     });
 }
 
@@ -145,12 +145,13 @@ void Registry::finish_closing() {
                     resource.id);
     }
     release_where(Recovery::new_device, [](const Resource&) { return true; });
+    bury();
+    link_->close(); // Once closed, other threads delete resources themselves.
     while (!closed_) {
         bury();
         const Lock lock(mutex_);
         closed_ = queue(Queue::graveyard).size() == 0;
     }
-    link_->close();
 }
 
 } // namespace losable::core

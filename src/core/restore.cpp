@@ -10,6 +10,12 @@ bool is_current(const detail::Entry& entry) {
     return entry.state == ResourceState::live && !entry.dirty;
 }
 
+/// What the driver will spend on its contents, most of it after our call has returned.
+Duration upload_time(const Resource& resource) {
+    constexpr std::uint64_t bytes_per_nanosecond = 2;
+    return std::chrono::nanoseconds(entry_of(resource).bytes / bytes_per_nanosecond);
+}
+
 Error needs_failed(const Resource& needed) {
     return {Code::dependency_failed, concat("It needs ", name_of(needed), ", which is missing")};
 }
@@ -24,17 +30,14 @@ bool Registry::after_reset() {
         return true;
     }
     const Recovery kind = episode_->report.kind;
-    if (kind == Recovery::soft_reset) {
-        release_stale();
+    if (kind != Recovery::new_device) {
+        release_stale(kind);
     }
     episode_->released.reset();
     episode_->report.failures.clear();
     available_ = true;
     link_->will_restore(kind);
-    Lock lock(mutex_);
-    drain(lock, Queue::at_once);
-    drain(lock, Queue::last);
-    lock.unlock();
+    restore_due();
     if (available()) {
         link_->did_restore(kind);
     }
@@ -49,7 +52,7 @@ bool Registry::after_reset() {
     report.total_time = end - episode_->began;
     episode_.reset();
     frames_back_ = 0;
-    lock.lock();
+    Lock lock(mutex_);
     report.deferred = queue(Queue::on_demand).size();
     last_recovery_ = report;
     lock.unlock();
@@ -115,6 +118,12 @@ void Registry::touch(Resource& resource) {
     }
 }
 
+void Registry::restore_due() {
+    Lock lock(mutex_);
+    drain(lock, Queue::at_once);
+    drain(lock, Queue::last);
+}
+
 void Registry::maintain() {
     const Operation operation(*this);
     bury();
@@ -128,7 +137,7 @@ void Registry::maintain() {
     // The first frame back pays only for what it draws, and in the second the driver is still busy.
     frames_back_ = std::min(frames_back_ + 1, 3);
     if (frames_back_ == 3 && queue(Queue::on_demand).size() != 0) {
-        drain(lock, Queue::on_demand, now() + options_.restore_budget);
+        drain(lock, Queue::on_demand, options_.restore_budget);
     }
     lock.unlock();
     if (available()) {
@@ -177,18 +186,23 @@ void Registry::requeue_retries(bool all) {
     }
 }
 
-void Registry::drain(Lock& lock, Queue which, std::optional<Duration> deadline) {
+void Registry::drain(Lock& lock, Queue which, std::optional<Duration> budget) {
+    const Duration start = budget ? now() : Duration();
+    Duration uploads{};
     // Bounded, so that a thread that keeps adding work cannot hold up the frame.
-    for (std::size_t left = queue(which).size(); left != 0 && available(); --left) {
-        Resource* const resource = queue(which).front();
-        if (resource == nullptr) {
-            return;
+    const std::size_t most = queue(which).size();
+    for (std::size_t done = 0; done < most && available() && queue(which).size() != 0; ++done) {
+        Resource& resource = *queue(which).front();
+        if (budget) {
+            const Duration spent = std::max(now() - start, uploads);
+            const Duration cost = upload_time(resource);
+            if (done != 0 && spent + cost >= *budget) {
+                return;
+            }
+            uploads += cost;
         }
-        enqueue(*resource, which);
-        bring_back(lock, *resource, false);
-        if (deadline && now() >= *deadline) {
-            return;
-        }
+        enqueue(resource, which);
+        bring_back(lock, resource, false);
     }
 }
 

@@ -131,14 +131,18 @@ DeviceStatus Supervisor::conclude(const Attempt& attempt, Duration now) {
     return waiting_status();
 }
 
-void Supervisor::escalate(Fault fault, Duration now) {
-    const Recovery needed = recovery_for(fault.cause);
+void Supervisor::note_cause(const Fault& fault) {
     if (fault.cause >= Cause::lost && fault.cause > cause_ && need_ != Recovery::new_device) {
         losses_ += cause_ < Cause::lost ? 1 : 0;
         registry_.log().report(
             {Code::device_lost, concat("Loss ", losses_, ": ", describe(fault)), fault.native});
     }
     cause_ = std::max(cause_, fault.cause);
+}
+
+void Supervisor::escalate(Fault fault, Duration now) {
+    const Recovery needed = recovery_for(fault.cause);
+    note_cause(fault);
     registry_.suspend();
     if (need_ >= needed) {
         return;
@@ -199,7 +203,7 @@ Status Supervisor::before_reset(Recovery kind) {
     for (const std::optional<Fault>& fault : {backend_.probe().fault, take_fault(false)}) {
         if (fault) {
             // The program decides whether the device is replaced.
-            cause_ = std::max(cause_, fault->cause);
+            note_cause(*fault);
             kind = std::max(kind, std::min(recovery_for(fault->cause), Recovery::reset));
         }
     }
@@ -252,6 +256,15 @@ void Supervisor::set_problem(Status problem) {
 Status Supervisor::problem() const {
     const std::lock_guard lock(mutex_);
     return problem_;
+}
+
+bool Supervisor::loss_pending() const {
+    if (!has_fault_) {
+        return false;
+    }
+    const std::lock_guard lock(mutex_);
+    return std::max(noticed_.value_or(Fault{Cause::requested}).cause,
+                    simulated_.value_or(Fault{Cause::requested}).cause) >= Cause::lost;
 }
 
 void Supervisor::notice(Fault fault) {

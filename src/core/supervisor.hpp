@@ -68,6 +68,8 @@ public:
     void try_again() { retry_requested_ = true; }
     /// A fault is known that no step has taken up yet.
     [[nodiscard]] bool fault_pending() const { return has_fault_; }
+    /// The same, and it is more than a change of display mode.
+    [[nodiscard]] bool loss_pending() const;
     [[nodiscard]] DeviceStatus status() const { return status_; }
     [[nodiscard]] Status problem() const;
 
@@ -76,6 +78,7 @@ private:
     [[nodiscard]] bool begin_requested_reset();
     [[nodiscard]] DeviceStatus conclude(const Attempt& attempt, Duration now);
     [[nodiscard]] std::optional<Fault> take_fault(bool simulated_only);
+    void note_cause(const Fault& fault);
     void escalate(Fault fault, Duration now);
     void give_up(std::string_view cause, std::int32_t native);
     void set_problem(Status problem);

@@ -14,7 +14,7 @@ core::Probe Backend::probe() {
     if (const HRESULT reason = runtime.removal(); FAILED(reason)) {
         return {.fault = fault_in(reason)};
     }
-    if (factory_ && factory_->hardware_arrived()) {
+    if (factory_ && factory_->hardware_arrived(registry().now())) {
         return {.fault =
                     core::Fault{Cause::lost, 0, "a graphics card has arrived to replace software rendering"}};
     }
@@ -93,9 +93,13 @@ void Backend::resize_chains() {
         // One that has failed is retried in the registry's own time.
         if (core::entry_of(chain).state == ResourceState::live && chain.presenter.wants_change()) {
             state.capture();
+            for (Resource* recorder : std::vector(recorders)) {
+                registry().release_now(*recorder);
+            }
             registry().release_now(chain);
             (void)registry().require(chain); // Its failures have been reported.
             state.restore_values();
+            registry().restore_due();
             did_restore(Recovery::soft_reset);
         }
     }
@@ -112,7 +116,6 @@ void Backend::drop_device() {
 }
 
 void Backend::close() {
-    closing_ = true;
     if (!factory_ && runtime.device() != nullptr) {
         // The program goes on with its device, so its state stays.
         state.unbinding([this] { presenter.release_chain(); });

@@ -40,7 +40,6 @@ public:
     void unbind(Resource& owner, ID3D11DeviceChild* object, Tether& tether);
 
     [[nodiscard]] ID3D11Device& device() const { return *runtime.device(); }
-    [[nodiscard]] bool closing() const { return closing_; }
 
     [[nodiscard]] void* native_device() const override { return runtime.device(); }
 
@@ -49,6 +48,8 @@ public:
     Presenter presenter{*this, nullptr};
     /// The live additional swap chains.
     std::vector<SwapChainResource*> chains;
+    /// The live deferred contexts. Any of them may hold a view of a back buffer.
+    std::vector<Resource*> recorders;
 
 private:
     void will_release(Recovery kind) override;
@@ -85,7 +86,6 @@ private:
     std::optional<std::tuple<UINT, UINT, D3D_FEATURE_LEVEL>> last_abilities_;
     /// Numbers each notice, so that a return to an earlier adapter is not counted as a repeat.
     std::uint64_t devices_ = 0;
-    bool closing_ = false;
 };
 
 } // namespace losable::d3d11

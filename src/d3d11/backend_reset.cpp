@@ -63,7 +63,7 @@ Status Backend::adopt_device(ID3D11Device* device, AdoptOptions options) {
 }
 
 Status Backend::make_device() {
-    const auto made = factory_->create();
+    const auto made = factory_->create(registry().now());
     return made ? attach(*(*made).Get(), nullptr, true) : made.status();
 }
 
@@ -158,7 +158,7 @@ Status Backend::before_own_reset(Recovery kind) {
     }
     Status status = supervisor().before_reset(kind);
     if (runtime.device() != nullptr) {
-        presenter.clear_the_way();
+        presenter.step_aside();
     }
     return status;
 }

@@ -10,6 +10,8 @@ namespace {
 
 /// It stands in for a missing display driver without the software flag.
 constexpr std::pair<UINT, UINT> basic_render_driver{0x1414, 0x8c};
+/// A card can be listed before it works. Each look waits twice as long as the last, a minute in all.
+constexpr int looks_at_a_card = 7;
 
 } // namespace
 
@@ -36,13 +38,20 @@ HRESULT DeviceFactory::create_on(IDXGIAdapter* adapter, ComPtr<ID3D11Device>& de
     if (make == nullptr) {
         return DXGI_ERROR_UNSUPPORTED;
     }
-    return make(adapter, adapter != nullptr ? D3D_DRIVER_TYPE_UNKNOWN : D3D_DRIVER_TYPE_WARP, nullptr,
-                options_.flags, options_.feature_levels.data(),
-                static_cast<UINT>(options_.feature_levels.size()), D3D11_SDK_VERSION, &device, nullptr,
-                nullptr);
+    const auto make_at = [&](const std::vector<D3D_FEATURE_LEVEL>& levels) {
+        return make(adapter, adapter != nullptr ? D3D_DRIVER_TYPE_UNKNOWN : D3D_DRIVER_TYPE_WARP, nullptr,
+                    options_.flags, levels.data(), static_cast<UINT>(levels.size()), D3D11_SDK_VERSION,
+                    &device, nullptr, nullptr);
+    };
+    std::vector levels = options_.feature_levels;
+    const HRESULT result = make_at(levels);
+    // Windows 7 without its platform update refuses the whole list for a level that it does not know.
+    const auto is_newer = [](D3D_FEATURE_LEVEL level) { return level > D3D_FEATURE_LEVEL_11_0; };
+    return result == E_INVALIDARG && std::erase_if(levels, is_newer) != 0 && !levels.empty() ? make_at(levels)
+                                                                                             : result;
 }
 
-Result<ComPtr<ID3D11Device>> DeviceFactory::create() {
+Result<ComPtr<ID3D11Device>> DeviceFactory::create(Duration now) {
     std::vector<Adapter> adapters = list_adapters();
     if (chosen_) {
         // Two cards of one model are told apart by their place in the list.
@@ -75,6 +84,8 @@ Result<ComPtr<ID3D11Device>> DeviceFactory::create() {
         in_software_ = SUCCEEDED(result);
     }
     if (in_software_) {
+        looks_left_ = adapters.empty() ? 0 : looks_at_a_card;
+        next_look_ = now + std::chrono::seconds(1);
         return device;
     }
     return Error(Code::no_device,
@@ -83,9 +94,22 @@ Result<ComPtr<ID3D11Device>> DeviceFactory::create() {
                  result);
 }
 
-bool DeviceFactory::hardware_arrived() {
-    return in_software_ && factory_ != nullptr && !factory_->IsCurrent() &&
-           !std::ranges::all_of(list_adapters(), &Adapter::is_software);
+bool DeviceFactory::hardware_arrived(Duration now) {
+    if (!in_software_) {
+        return false;
+    }
+    if (factory_ != nullptr && !factory_->IsCurrent()) {
+        looks_left_ = looks_at_a_card;
+        next_look_ = now;
+    }
+    if (looks_left_ == 0 || now < next_look_) {
+        return false;
+    }
+    next_look_ = now + std::chrono::seconds(1 << (looks_at_a_card - looks_left_--));
+    return std::ranges::any_of(list_adapters(), [this](const Adapter& adapter) {
+        ComPtr<ID3D11Device> trial;
+        return !adapter.is_software && SUCCEEDED(create_on(adapter.object.Get(), trial));
+    });
 }
 
 } // namespace losable::d3d11

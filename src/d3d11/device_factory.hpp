@@ -12,10 +12,10 @@ class DeviceFactory {
 public:
     explicit DeviceFactory(DeviceOptions options) : options_(std::move(options)) {}
 
-    Result<ComPtr<ID3D11Device>> create();
+    Result<ComPtr<ID3D11Device>> create(Duration now);
 
-    /// Whether the last device renders in software, and a graphics card has arrived since.
-    [[nodiscard]] bool hardware_arrived();
+    /// Whether the last device renders in software, and a graphics card works now.
+    [[nodiscard]] bool hardware_arrived(Duration now);
 
 private:
     struct Adapter {
@@ -33,6 +33,8 @@ private:
     /// The vendor and model that the program chose.
     std::optional<std::pair<UINT, UINT>> chosen_;
     bool in_software_ = false;
+    int looks_left_ = 0;
+    Duration next_look_{};
 };
 
 } // namespace losable::d3d11

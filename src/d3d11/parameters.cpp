@@ -9,10 +9,6 @@
 namespace losable::d3d11 {
 namespace {
 
-bool flips(DXGI_SWAP_EFFECT effect) {
-    return effect == DXGI_SWAP_EFFECT_FLIP_DISCARD || effect == DXGI_SWAP_EFFECT_FLIP_SEQUENTIAL;
-}
-
 bool can_flip(const Presentation& p) {
     return p.multisample.Count == 1 && p.back_buffers >= 2;
 }
@@ -24,6 +20,10 @@ bool is_display_format(DXGI_FORMAT format) {
 }
 
 } // namespace
+
+bool flips(DXGI_SWAP_EFFECT effect) {
+    return effect == DXGI_SWAP_EFFECT_FLIP_DISCARD || effect == DXGI_SWAP_EFFECT_FLIP_SEQUENTIAL;
+}
 
 std::optional<std::string> find_bad_parameter(const Presentation& presentation) {
     using core::concat;
@@ -54,8 +54,8 @@ std::optional<std::string> find_bad_parameter(const Presentation& presentation) 
     return std::nullopt;
 }
 
-std::vector<DXGI_SWAP_EFFECT> swap_effects_for(const Presentation& presentation) {
-    if (presentation.swap_effect || !can_flip(presentation)) {
+std::vector<DXGI_SWAP_EFFECT> swap_effects_for(const Presentation& presentation, bool must_flip) {
+    if (presentation.swap_effect || !(must_flip || can_flip(presentation))) {
         return {presentation.swap_effect.value_or(DXGI_SWAP_EFFECT_DISCARD)};
     }
     // Those of Windows 10, 8 and 7.
@@ -70,6 +70,10 @@ DXGI_FORMAT buffer_format(DXGI_FORMAT view_format, DXGI_SWAP_EFFECT effect) {
     }
 }
 
+UINT buffer_count(const Presentation& presentation, DXGI_SWAP_EFFECT effect) {
+    return std::max(presentation.back_buffers, flips(effect) ? 2U : 1U);
+}
+
 UINT chain_flags(const Presentation& presentation) {
     const bool names_mode = !presentation.full_screen_size.empty() || presentation.refresh_rate != 0;
     return presentation.flags | (names_mode ? UINT{DXGI_SWAP_CHAIN_FLAG_ALLOW_MODE_SWITCH} : 0);
@@ -77,7 +81,7 @@ UINT chain_flags(const Presentation& presentation) {
 
 bool needs_new_chain(const Presentation& from, const Presentation& to) {
     const auto fixed = [](const Presentation& p) {
-        return std::tuple(p.multisample.Count, p.multisample.Quality, swap_effects_for(p).front(),
+        return std::tuple(p.multisample.Count, p.multisample.Quality, swap_effects_for(p, false).front(),
                           chain_flags(p));
     };
     return fixed(from) != fixed(to);

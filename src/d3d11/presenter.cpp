@@ -58,6 +58,9 @@ void Presenter::accept_request() {
     if (!complaint && adopted_ && needs_new_chain(wanted_, *asked)) {
         complaint = "An adopted swap chain keeps its multisample, swap_effect and flags";
     }
+    if (!complaint && has_flipped_ && !flips(swap_effects_for(*asked, true).front())) {
+        complaint = "A window that has shown a flip-model swap chain shows no other swap_effect";
+    }
     if (complaint) {
         request.settle(wanted_);
         backend_.supervisor().refuse(
@@ -152,6 +155,10 @@ Status Presenter::apply(std::optional<Size> size) {
     const bool is_new = chain_ == nullptr;
     answered_size_ = size.value_or(wanted_size());
     Status status = is_new ? make_chain(answered_size_) : Status();
+    if (!is_new && wants_full_screen() != full_screen_) {
+        // After the switch a flip-model chain presents nothing until it is resized, so that is tried first.
+        status = resize_chain(size_);
+    }
     status = status ? set_full_screen(wants_full_screen()) : status;
     if (status && (!is_new || full_screen_)) {
         answered_size_ = size.value_or(wanted_size());
@@ -208,6 +215,10 @@ Status Presenter::present() {
     }
     const bool tears =
         wanted_.interval == 0 && !full_screen_ && (applied_.flags & DXGI_SWAP_CHAIN_FLAG_ALLOW_TEARING) != 0;
+    if (resolves()) {
+        resolve();
+    }
+    has_flipped_ = has_flipped_ || flips(effect_);
     const HRESULT result = chain_->Present(wanted_.interval, tears ? DXGI_PRESENT_ALLOW_TEARING : 0);
     occluded_ = result == DXGI_STATUS_OCCLUDED;
     return backend_.observe("Present", result);

@@ -38,8 +38,8 @@ public:
     // The objects, in presenter_objects.cpp. Releasing needs the state to be captured.
 
     void release_views();
-    /// The last step before a ResizeBuffers, by us or by the program.
-    void clear_the_way();
+    /// The last step before a ResizeBuffers by the program, which may still have references to release.
+    void step_aside();
     void release_chain();
     /// Takes over the reference to a view of the back buffer, and names it if someone else has one too.
     void release_view(ComPtr<IUnknown> view, const Resource& owner);
@@ -48,6 +48,7 @@ public:
 
     [[nodiscard]] bool in_use() const { return window_ != nullptr || chain_ != nullptr; }
     [[nodiscard]] IDXGISwapChain* chain() const { return chain_.Get(); }
+    /// What is drawn into.
     [[nodiscard]] ID3D11Texture2D* buffer() const { return buffer_.Get(); }
     [[nodiscard]] ID3D11RenderTargetView* colour() const { return colour_.Get(); }
     [[nodiscard]] ID3D11DepthStencilView* depth() const { return depth_.Get(); }
@@ -67,8 +68,13 @@ private:
 
     Status make_chain(Size size);
     [[nodiscard]] Error explain_creation(HRESULT result) const;
+    void clear_the_way();
     Status resize_chain(Size size);
+    /// A flip-model chain has no multisampling, so then buffer_ is a texture of ours.
+    [[nodiscard]] bool resolves() const;
+    Status find_buffer();
     Status make_views(bool clear);
+    void resolve() const;
     [[nodiscard]] std::string part_name(std::string_view part) const;
 
     Backend& backend_;
@@ -87,6 +93,8 @@ private:
     bool change_due_ = false;
     bool full_screen_ = false;
     bool occluded_ = false;
+    /// From then on, Windows shows nothing in this window but flip-model chains.
+    bool has_flipped_ = false;
     std::uint32_t times_blocked_ = 0;
     Duration retry_at_ = Duration::min();
 
@@ -101,7 +109,7 @@ private:
     win32::Holds holds_;
     /// Someone else referenced the back buffer at the last ResizeBuffers.
     bool buffer_held_ = false;
-    /// While parts of an old chain are held, the context whose Flush will finally destroy it.
+    /// Until there is a new chain, the context whose Flush will destroy the old one if it is still held.
     ComPtr<ID3D11DeviceContext> old_context_;
 };
 

@@ -24,17 +24,17 @@ Status Presenter::make_chain(Size size) {
     DXGI_SWAP_CHAIN_DESC desc{};
     desc.BufferDesc.Width = size.width;
     desc.BufferDesc.Height = size.height;
-    desc.SampleDesc = wanted_.multisample;
     desc.BufferUsage = DXGI_USAGE_RENDER_TARGET_OUTPUT | DXGI_USAGE_SHADER_INPUT;
-    desc.BufferCount = wanted_.back_buffers;
     desc.OutputWindow = window_;
     desc.Windowed = TRUE;
     desc.Flags = chain_flags(wanted_);
     HRESULT result = DXGI_ERROR_INVALID_CALL;
-    for (const DXGI_SWAP_EFFECT effect : swap_effects_for(wanted_)) {
+    for (const DXGI_SWAP_EFFECT effect : swap_effects_for(wanted_, has_flipped_)) {
         if (result == DXGI_ERROR_INVALID_CALL) {
             effect_ = desc.SwapEffect = effect;
             desc.BufferDesc.Format = buffer_format(wanted_.format, effect);
+            desc.BufferCount = buffer_count(wanted_, effect);
+            desc.SampleDesc = flips(effect) ? DXGI_SAMPLE_DESC{1, 0} : wanted_.multisample;
             result = factory->CreateSwapChain(backend_.runtime.device(), &desc, &chain_);
         }
     }
@@ -69,7 +69,7 @@ Status Presenter::resize_chain(Size size) {
         return explain_resize(DXGI_ERROR_INVALID_CALL);
     }
     const HRESULT result =
-        chain_->ResizeBuffers(wanted_.back_buffers, size.width, size.height,
+        chain_->ResizeBuffers(buffer_count(wanted_, effect_), size.width, size.height,
                               buffer_format(wanted_.format, effect_), chain_flags(wanted_));
     if (FAILED(result)) {
         return explain_resize(result);
@@ -82,16 +82,17 @@ Error Presenter::explain_resize(HRESULT result) const {
     if (result != DXGI_ERROR_INVALID_CALL) {
         return failure("ResizeBuffers", result);
     }
-    if (holds_.empty() && !buffer_held_) {
+    std::string held = holds_.empty() ? holds_.last_held() : holds_.names();
+    if (held.empty() && buffer_held_) {
+        held = concat(part_name("back buffer"), owner_ != nullptr ? core::name_of(*owner_) : "");
+    }
+    if (held.empty()) {
         return {Code::reset_blocked_outside,
                 concat("ResizeBuffers was refused though every enrolled view was released, so a view of ",
                        part_name("back buffer"), owner_ != nullptr ? core::name_of(*owner_) : "",
                        ", or a command list that uses one, was made outside the library and is alive"),
                 result};
     }
-    const std::string held =
-        holds_.empty() ? concat(part_name("back buffer"), owner_ != nullptr ? core::name_of(*owner_) : "")
-                       : holds_.names();
     return {Code::reset_blocked,
             concat("The resize is put off, since someone else still holds a reference to ", held), result};
 }
@@ -101,9 +102,33 @@ std::string Presenter::part_name(std::string_view part) const {
     return owner_ != nullptr ? concat("the ", part, " of ") : concat("the device's ", part);
 }
 
+bool Presenter::resolves() const {
+    return flips(effect_) && applied_.multisample.Count > 1;
+}
+
+Status Presenter::find_buffer() {
+    Status status = check("GetBuffer", chain_->GetBuffer(0, IID_PPV_ARGS(buffer_.ReleaseAndGetAddressOf())));
+    if (!status || !resolves()) {
+        return status;
+    }
+    D3D11_TEXTURE2D_DESC desc{};
+    buffer_->GetDesc(&desc);
+    desc.Format = applied_.format;
+    desc.SampleDesc = applied_.multisample;
+    desc.MiscFlags = 0;
+    return check("CreateTexture2D",
+                 backend_.device().CreateTexture2D(&desc, nullptr, buffer_.ReleaseAndGetAddressOf()));
+}
+
+void Presenter::resolve() const {
+    if (ComPtr<ID3D11Texture2D> shown; SUCCEEDED(chain_->GetBuffer(0, IID_PPV_ARGS(shown.GetAddressOf())))) {
+        backend_.runtime.context()->ResolveSubresource(shown.Get(), 0, buffer_.Get(), 0, applied_.format);
+    }
+}
+
 Status Presenter::make_views(bool clear) {
     const Runtime& runtime = backend_.runtime;
-    Status status = check("GetBuffer", chain_->GetBuffer(0, IID_PPV_ARGS(buffer_.ReleaseAndGetAddressOf())));
+    Status status = find_buffer();
     if (!status) {
         return status;
     }
@@ -144,14 +169,22 @@ void Presenter::release_views() {
         holds_.take(std::move(colour_), owner_, part_name("back-buffer view"));
     }
     // An adopted chain goes on without us, and the program's own bindings with it.
-    backend_.state.drop_views_of(buffer_.Get(), adopted_ && backend_.closing());
+    backend_.state.drop_views_of(buffer_.Get(), adopted_ && backend_.registry().closing());
 }
 
 void Presenter::release_view(ComPtr<IUnknown> view, const Resource& owner) {
     holds_.take(std::move(view), &owner);
 }
 
+void Presenter::step_aside() {
+    clear_the_way();
+    holds_.let_go();
+    backend_.state.drop_back_buffer_views(); // The program may have chains that we do not know.
+    backend_.runtime.context()->Flush();
+}
+
 void Presenter::clear_the_way() {
+    holds_.forget();
     holds_.release_free();
     if (buffer_ != nullptr) {
         buffer_held_ = reference_count(*buffer_.Get()) > 1;
@@ -179,11 +212,12 @@ void Presenter::release_chain() {
     chain_.Reset();
     full_screen_ = occluded_ = false;
     holds_.release_free();
-    if (adopted_ || backend_.closing()) {
+    const bool has_successor = !adopted_ && !backend_.registry().closing();
+    if (!has_successor) {
         holds_.let_go();
     }
     backend_.runtime.context()->Flush(); // Until then the window still has its chain.
-    if (holds_.empty()) {
+    if (!has_successor) {
         old_context_.Reset();
     } else if (old_context_ == nullptr) {
         old_context_ = backend_.runtime.context();

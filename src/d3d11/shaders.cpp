@@ -130,7 +130,8 @@ Result<GeometryShader> GeometryShader::create(Device& device, const Label& label
          stream = output.rasterized_stream](ID3D11Device& raw, ComPtr<ID3D11DeviceChild>& made) {
             return raw.CreateGeometryShaderWithStreamOutput(
                 copy.data(), copy.size(), named->elements.data(), static_cast<UINT>(named->elements.size()),
-                strides.data(), static_cast<UINT>(strides.size()), stream, nullptr,
+                strides.data(), static_cast<UINT>(strides.size()),
+                raw.GetFeatureLevel() >= D3D_FEATURE_LEVEL_11_0 ? stream : 0, nullptr,
                 receive<ID3D11GeometryShader>(made));
         },
         code.size);

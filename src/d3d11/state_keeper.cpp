@@ -87,12 +87,29 @@ void StateKeeper::mark_abandoned(ID3D11DeviceChild& object) {
     object.SetPrivateData(abandoned_key, 1, &mark);
 }
 
-void StateKeeper::drop_views_of(const ID3D11Resource* resource, bool only_ours) {
+template <class Select>
+void StateKeeper::drop_views_where(Select select) {
     std::erase_if(slots_, [&](const auto& entry) {
         const Slot slot = entry.second;
         auto* const view = holds_view(slot) ? captured_->bound<ID3D11View>(slot) : nullptr;
-        return view != nullptr && resource_of(*view).Get() == resource &&
-               (!only_ours || is_abandoned(*view)) && captured_->bindings.erase(slot) != 0;
+        return view != nullptr && select(*view, slot) && captured_->bindings.erase(slot) != 0;
+    });
+}
+
+void StateKeeper::drop_views_of(const ID3D11Resource* resource, bool only_ours) {
+    drop_views_where([&](ID3D11View& view, Slot /*slot*/) {
+        return resource_of(view).Get() == resource && (!only_ours || is_abandoned(view));
+    });
+}
+
+void StateKeeper::drop_back_buffer_views() {
+    drop_views_where([](ID3D11View& view, Slot slot) {
+        const auto resource = query_interface<IDXGIResource>(resource_of(view).Get());
+        DXGI_USAGE usage = 0;
+        // Wine does not tell, so there any render target may be one.
+        return resource != nullptr && SUCCEEDED(resource->GetUsage(&usage))
+                   ? (usage & DXGI_USAGE_BACK_BUFFER) != 0
+                   : slot.group == Slot::Group::target;
     });
 }
 

@@ -50,6 +50,8 @@ public:
     }
     /// Drops the captured views of `resource` that have no handle to release them.
     void drop_views_of(const ID3D11Resource* resource, bool only_ours);
+    /// Drops those of any back buffer.
+    void drop_back_buffer_views();
     /// Drops all that is left of the old device.
     void drop_doomed();
 
@@ -71,6 +73,8 @@ private:
         bool over = false;
     };
 
+    template <class Select>
+    void drop_views_where(Select select);
     void await(ID3D11DeviceChild* object, const Tether& tether);
     static void mark_abandoned(ID3D11DeviceChild& object);
     void report_dropped();

@@ -15,6 +15,32 @@ Result<Public> create_state(Device& device, const Label& label, const char* kind
         });
 }
 
+class DeferredContextResource : public ObjectResource {
+public:
+    DeferredContextResource()
+        : ObjectResource(
+              {.kind = "deferred context", .lost_by = Recovery::soft_reset, .timing = Timing::on_demand},
+              [](ID3D11Device& raw, ComPtr<ID3D11DeviceChild>& made) {
+                  return raw.CreateDeferredContext(0, receive<ID3D11DeviceContext>(made));
+              }) {}
+
+private:
+    void on_lost(Recovery kind) override {
+        if (object_ != nullptr) {
+            std::erase(backend().recorders, this);
+        }
+        ObjectResource::on_lost(kind);
+    }
+
+    Status on_reset(Recovery kind) override {
+        Status status = ObjectResource::on_reset(kind);
+        if (object_ != nullptr) {
+            backend().recorders.push_back(this);
+        }
+        return status;
+    }
+};
+
 } // namespace
 
 Result<BlendState> BlendState::create(Device& device, const Label& label, const D3D11_BLEND_DESC& desc) {
@@ -40,12 +66,7 @@ Result<SamplerState> SamplerState::create(Device& device, const Label& label,
 }
 
 Result<DeferredContext> DeferredContext::create(Device& device, const Label& label) {
-    return core::make_as<DeferredContext, ObjectResource>(
-        device, label,
-        Traits{.kind = "deferred context", .lost_by = Recovery::soft_reset, .timing = Timing::on_demand},
-        [](ID3D11Device& raw, ComPtr<ID3D11DeviceChild>& made) {
-            return raw.CreateDeferredContext(0, receive<ID3D11DeviceContext>(made));
-        });
+    return core::make_as<DeferredContext, DeferredContextResource>(device, label);
 }
 
 } // namespace losable::d3d11

@@ -56,7 +56,7 @@ private:
         return recipe.size.follows ? layout_of(wanted()) : current;
     }
 
-    Status create(const Layout& /*layout*/, const std::byte* contents) override {
+    Status create(const std::byte* contents) override {
         Status status = backend().checked(transfer::create(runtime(), object_, wanted(), contents));
         if (status) {
             expose(object_.get());
@@ -97,9 +97,7 @@ private:
     }
 
     Status redraw() override {
-        const Description& d = object_.description;
-        const bool by_slice =
-            d.kind != Kind::buffer && d.binds(D3D11_BIND_RENDER_TARGET | D3D11_BIND_DEPTH_STENCIL);
+        const bool by_slice = recipe.drawn_by_slice;
         const DeviceState saved = read_state(runtime());
         Status status;
         for (UINT slice = 0; status && slice < (by_slice ? object_.slices() : 1); ++slice) {
@@ -148,7 +146,7 @@ public:
           loader_(std::move(loader)) {}
 
 private:
-    Status create(const Layout& /*layout*/, const std::byte* /*contents*/) override {
+    Status create(const std::byte* /*contents*/) override {
         if (Status status = backend().checked(loader_(backend().device(), object_.native)); !status) {
             return status;
         }
@@ -207,6 +205,8 @@ Status check_recipe(const Recipe& recipe, const Description& description, const 
 Result<ResourceHandle> create_stored(Device& device, Label label, Recipe recipe, Contents contents,
                                      const SwapChain* chain) {
     const bool draws = is_target(recipe.description); // Generating mips does not make it one.
+    recipe.drawn_by_slice = recipe.description.kind != Kind::buffer &&
+                            recipe.description.binds(D3D11_BIND_RENDER_TARGET | D3D11_BIND_DEPTH_STENCIL);
     complete(recipe.description, contents.policy);
     const Size back_buffer = chain != nullptr ? chain->back_buffer_size() : device.back_buffer_size();
     const Description description = resolve_recipe(recipe, back_buffer);
@@ -235,7 +235,7 @@ Result<ResourceHandle> create_stored(Device& device, Label label, Recipe recipe,
         return refuse(prepared.error());
     }
     Traits traits = lasting(kind_name(description.kind).data());
-    traits.timing = draw ? Timing::at_once : Timing::on_demand;
+    traits.timing = draw ? Timing::at_once : core::timing_for(abilities, recipe.size.follows);
     traits.follows_window = recipe.size.follows;
     ResourceHandle followed;
     if (chain != nullptr && recipe.size.follows) {

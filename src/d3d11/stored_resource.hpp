@@ -14,6 +14,8 @@ struct Recipe {
     /// Here `levels` may be 0, for the full chain, and the width and height come from `size`.
     Description description;
     Extent size{};
+    /// The program asked for a render target or a depth buffer, whatever flags that implied.
+    bool drawn_by_slice = false;
 };
 
 /// The fields that every public description has.

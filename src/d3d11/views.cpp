@@ -27,6 +27,18 @@ private:
     Presenter* const window_;
 };
 
+/// A flip-model buffer is never sRGB itself, so drawing into it as back_buffer() does takes a description.
+template <class Desc>
+std::optional<Desc> usual_view_of(const Presenter& window) {
+    if constexpr (std::is_same_v<Desc, D3D11_RENDER_TARGET_VIEW_DESC>) {
+        if (Desc desc{}; window.colour() != nullptr) {
+            window.colour()->GetDesc(&desc);
+            return desc;
+        }
+    }
+    return std::nullopt;
+}
+
 template <class Public, class Desc, class Interface>
 Result<Public> create_view(Device& device, Label label, const char* kind, UINT bind, Viewed viewed,
                            const std::optional<Desc>& desc,
@@ -59,7 +71,8 @@ Result<Public> create_view(Device& device, Label label, const char* kind, UINT b
     const auto make = [=](ID3D11Device& raw, ComPtr<ID3D11DeviceChild>& made) {
         auto* const object = window != nullptr ? window->buffer()
                                                : static_cast<ID3D11Resource*>(core::entry_of(*source).object);
-        return object != nullptr ? (raw.*create)(object, desc ? &*desc : nullptr, receive<Interface>(made))
+        const std::optional<Desc> exact = desc || window == nullptr ? desc : usual_view_of<Desc>(*window);
+        return object != nullptr ? (raw.*create)(object, exact ? &*exact : nullptr, receive<Interface>(made))
                                  : E_INVALIDARG;
     };
     return core::make_as<Public, ViewResource>(device, label, traits, make, std::move(shared), window);

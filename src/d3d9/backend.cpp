@@ -159,6 +159,9 @@ void Backend::drop_device() {
 void Backend::close() {
     state.close();
     drop_device();
+    if (creation_) {
+        presenter.restore_frame();
+    }
 }
 
 } // namespace losable::d3d9

@@ -83,9 +83,8 @@ HRESULT Object::lock_image(const Region& region, DWORD flags, Pixels& pixels) co
     return result;
 }
 
-void Object::unlock(const Region& region) const {
+void Object::unlock_other(const Region& region) const {
     switch (description_.kind) {
-    case Kind::vertex_buffer: static_cast<IDirect3DVertexBuffer9*>(get())->Unlock(); break;
     case Kind::index_buffer: static_cast<IDirect3DIndexBuffer9*>(get())->Unlock(); break;
     case Kind::texture: static_cast<IDirect3DTexture9*>(get())->UnlockRect(region.level); break;
     case Kind::cube_texture:

@@ -43,7 +43,13 @@ public:
                    ? static_cast<IDirect3DVertexBuffer9*>(get())->Lock(offset, size, &data, flags)
                    : static_cast<IDirect3DIndexBuffer9*>(get())->Lock(offset, size, &data, flags);
     }
-    void unlock(const Region& region) const;
+    void unlock(const Region& region) const {
+        if (description_.kind == Kind::vertex_buffer) {
+            static_cast<IDirect3DVertexBuffer9*>(get())->Unlock();
+        } else {
+            unlock_other(region);
+        }
+    }
 
     /// These lock, copy and unlock. A source without data stands for zeros.
     Status write(const Region& region, ConstPixels pixels, DWORD flags = 0) const;
@@ -52,6 +58,7 @@ public:
 
 private:
     [[nodiscard]] HRESULT lock_image(const Region& region, DWORD flags, Pixels& pixels) const;
+    void unlock_other(const Region& region) const;
     Status lock_checked(const Region& region, DWORD flags, Pixels& pixels) const;
 
     ComPtr<IDirect3DResource9> object_;

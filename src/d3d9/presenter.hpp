@@ -41,6 +41,9 @@ public:
     void prepare(const Plan& plan);
     void finish(const Plan& first, const Plan* done);
 
+    /// Gives the window back the frame that it had before full screen.
+    void restore_frame();
+
     core::Request<Presentation> request;
 
 private:
@@ -54,7 +57,6 @@ private:
 
     [[nodiscard]] Plan plan_for(const Presentation& presentation) const;
     void read_desktop(const Adapter& adapter);
-    void restore_frame();
 
     HWND window_ = nullptr;
     Presentation wanted_;

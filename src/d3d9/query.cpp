@@ -25,7 +25,7 @@ public:
         }
         // 9Ex reports a loss through GetData; asking it directly is too slow for a polling loop.
         const bool gone =
-            backend().supervisor().fault_pending() || (!backend().runtime.is_ex() && backend().is_gone());
+            backend().supervisor().loss_pending() || (!backend().runtime.is_ex() && backend().is_gone());
         const HRESULT result = gone ? D3DERR_DEVICELOST : object_->GetData(data, size, D3DGETDATA_FLUSH);
         if (SUCCEEDED(result)) {
             return result == S_OK ? QueryState::ready : QueryState::pending;

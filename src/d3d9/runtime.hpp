@@ -44,6 +44,8 @@ public:
 
     /// After a failed Reset only Reset, TestCooperativeLevel and Release are legal.
     bool reset_failed = false;
+    /// One of our state blocks is recording, so Set calls do not reach the device.
+    bool recording = false;
 
 private:
     ComPtr<IDirect3D9> direct3d_;

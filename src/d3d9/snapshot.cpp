@@ -99,6 +99,7 @@ bool Snapshot::read(bool with_targets) {
     if (runtime_.is_pure() || !read_state(*runtime_.device(), runtime_.caps(), state_)) {
         return false;
     }
+    has_targets_ = with_targets;
     if (const Binding& target = bindings_[slot::targets];
         target.role == Role::resource && is_vacant(slot::targets, state_.objects[slot::targets])) {
         // These belong to the target that is awaited, not to its stand-in.
@@ -106,6 +107,7 @@ bool Snapshot::read(bool with_targets) {
         state_.scissor = scissor;
     } else if (IUnknown* bound = state_.objects[slot::targets]) {
         target_size_ = size_of(*static_cast<IDirect3DSurface9*>(bound));
+        viewport_follows_ = with_targets || bound == runtime_.back_buffer();
     }
     for (UINT index = 0; index < slot::count; ++index) {
         Binding& binding = bindings_[index];
@@ -117,9 +119,10 @@ bool Snapshot::read(bool with_targets) {
             continue;
         }
         clear(binding);
-        if (index <= slot::depth &&
-            (!with_targets || (object != nullptr &&
-                               (object == runtime_.back_buffer() || object == runtime_.automatic_depth())))) {
+        // Where there is no automatic depth buffer, an empty slot takes the one that a reset may add.
+        const bool is_implicit = index == slot::depth ? object == runtime_.automatic_depth()
+                                                      : object != nullptr && object == runtime_.back_buffer();
+        if (index <= slot::depth && (!with_targets || is_implicit)) {
             binding.role = Role::implicit;
         } else if (object != nullptr) {
             hold(index, *object);
@@ -153,7 +156,8 @@ void Snapshot::apply_values() {
     const auto wanted = std::make_unique<DeviceState>(state_);
     for (UINT index = 0; index < slot::count; ++index) {
         const Binding& binding = bindings_[index];
-        const bool stays = binding.role == Role::implicit && index <= slot::depth;
+        const bool stays = (binding.role == Role::implicit && index <= slot::depth) ||
+                           (index == slot::depth && lends_depth(current->objects[index]));
         wanted->objects[index] = stays ? current->objects[index] : binding.held.Get();
     }
     if (bindings_[slot::declaration].role == Role::resource) {
@@ -162,10 +166,23 @@ void Snapshot::apply_values() {
     if (bindings_[slot::targets].role == Role::resource) {
         wanted->objects[slot::targets] = runtime_.back_buffer();
         wanted->viewport = {};
-    } else {
-        fit_viewport(*wanted, wanted->objects[slot::targets]);
+    } else if (viewport_follows_) {
+        fit_viewport(*wanted, has_targets_ ? wanted->objects[slot::targets] : runtime_.back_buffer());
     }
     apply_state(device, runtime_.caps(), *wanted, knows_current ? current.get() : nullptr);
+}
+
+/// Hooks have no other way to the automatic depth buffer than to find it bound.
+bool Snapshot::lends_depth(const IUnknown* bound) const {
+    const Role role = bindings_[slot::depth].role;
+    return bound != nullptr && bound == runtime_.automatic_depth() &&
+           (role == Role::empty || role == Role::resource);
+}
+
+void Snapshot::take_back_depth() {
+    if (lends_depth(bound_object(*runtime_.device(), slot::depth))) {
+        runtime_.device()->SetDepthStencilSurface(nullptr);
+    }
 }
 
 bool Snapshot::bind_resources(bool once) {

@@ -69,8 +69,10 @@ public:
 
     [[nodiscard]] const DeviceState& values() const { return state_; }
 
-    /// Sets everything but the slots that wait for resources, which are emptied.
+    /// Sets everything but the slots that wait for resources, which are emptied. The automatic depth
+    /// buffer stays bound in their place, until take_back_depth().
     void apply_values();
+    void take_back_depth();
     /// Restores those resources and binds each whose slot is still empty. False if some are missing.
     /// With `once`, a slot that has been filled is forgotten.
     bool bind_resources(bool once);
@@ -81,6 +83,7 @@ private:
     void hold(UINT index, IUnknown& object);
     void clear(Binding& binding);
     [[nodiscard]] bool is_vacant(UINT index, const IUnknown* object) const;
+    [[nodiscard]] bool lends_depth(const IUnknown* bound) const;
     [[nodiscard]] IUnknown* successor(const Binding& binding, Resource& resource) const;
     void fit_viewport(DeviceState& state, IUnknown* target) const;
 
@@ -89,6 +92,9 @@ private:
     DeviceState state_;
     std::array<Binding, slot::count> bindings_;
     Size target_size_;
+    bool has_targets_ = false;
+    /// Without its targets, only a viewport on the back buffer is known to change with it.
+    bool viewport_follows_ = false;
 };
 
 } // namespace losable::d3d9

@@ -36,8 +36,10 @@ private:
         return status && set_states_ ? check("Capture", object_->Capture()) : status;
     }
 
-    /// It may name a target that follows the window, which has been made anew.
-    [[nodiscard]] bool is_stale() const override { return made_for_ != backend().runtime.back_buffer_size(); }
+    /// It may name what has been made anew: a target that follows the window, or anything of a hook's.
+    [[nodiscard]] bool is_stale() const override {
+        return set_states_ || made_for_ != backend().runtime.back_buffer_size();
+    }
 
     Status make() {
         IDirect3DDevice9& device = backend().device();
@@ -47,7 +49,9 @@ private:
         if (Status status = check("BeginStateBlock", device.BeginStateBlock()); !status) {
             return status;
         }
+        backend().runtime.recording = true;
         const Status recorded = set_states_(device);
+        backend().runtime.recording = false;
         const Status ended = made("EndStateBlock", device.EndStateBlock(&object_));
         return recorded ? ended : recorded;
     }

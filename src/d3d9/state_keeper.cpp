@@ -53,6 +53,7 @@ void StateKeeper::restore_values() {
 
 void StateKeeper::restore_bindings() {
     if (has_values_) {
+        snapshot_->take_back_depth();
         snapshot_->bind_resources(false);
     }
     if (!unreadable_) {

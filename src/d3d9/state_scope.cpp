@@ -8,6 +8,10 @@ namespace losable::d3d9 {
 
 StateScope::StateScope(const Runtime& runtime) : device_(runtime.device()), caps_(runtime.caps()) {
     IDirect3DDevice9& device = *device_.Get();
+    if (runtime.recording) {
+        status_ = Error(Code::dependency_failed, "It cannot be drawn while a state block records");
+        return;
+    }
     if (runtime.is_pure() || !read_state(device, caps_, *saved_)) {
         save_in_block();
         if (!status_) {

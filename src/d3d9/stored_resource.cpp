@@ -48,7 +48,7 @@ Layout StoredResource::next_layout(const Layout& current) const {
     return rarities_ ? layout_of(next_description()) : current;
 }
 
-Status StoredResource::create(const Layout& /*layout*/, const std::byte* contents) {
+Status StoredResource::create(const std::byte* contents) {
     const Description description = next_description();
     Status status = backend().support.check(backend().runtime, description);
     status = status ? object_.create(backend().device(), description) : status;
@@ -161,7 +161,7 @@ public:
           loader_(std::move(loader)) {}
 
 private:
-    Status create(const Layout& /*layout*/, const std::byte* /*contents*/) override {
+    Status create(const std::byte* /*contents*/) override {
         ComPtr<IDirect3DResource9> made;
         if (Status status = loader_(backend().device(), made); !status) {
             return status;
@@ -224,7 +224,9 @@ Result<ResourceHandle> create_stored(Context& device, const Label& label, Recipe
     // Whatever borrows the device's state to come back does so before the frame starts.
     const Traits traits{.kind = kind_name(description.kind).data(),
                         .lost_by = blocks_reset(description) ? Recovery::reset : Recovery::new_device,
-                        .timing = draw || !abilities.writable ? Timing::at_once : Timing::on_demand,
+                        .timing = draw || !abilities.writable
+                                      ? Timing::at_once
+                                      : core::timing_for(abilities, recipe.size.follows),
                         .follows_window = recipe.size.follows};
     return core::make_as<ResourceHandle, StoredResource>(device, label, traits, std::move(*prepared), recipe,
                                                          std::move(draw));

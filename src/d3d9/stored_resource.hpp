@@ -25,7 +25,7 @@ public:
 
 protected:
     void on_lost(Recovery kind) override;
-    Status create(const Layout& layout, const std::byte* contents) override;
+    Status create(const std::byte* contents) override;
     Status fill(const std::byte* contents) override;
     Status upload(const Region& region, ConstPixels pixels, WriteMode mode) override;
     [[nodiscard]] Backend& backend() const { return Backend::of(*this); }

@@ -2,6 +2,7 @@
 #include "core/content_store.hpp"
 #include "core/pixels.hpp"
 #include "core/probe.hpp"
+#include "core/record_pool.hpp"
 
 #include <rapidcheck.h>
 
@@ -104,5 +105,33 @@ TEST_CASE("in any graph, a dependant is released before and restored after what 
             RC_ASSERT(released.find(names.at(dependant)) < released.find(names.at(needed)));
             RC_ASSERT(restored.find(names.at(dependant)) > restored.find(names.at(needed)));
         }
+    }));
+}
+
+TEST_CASE("the pool's records are aligned, never overlap, and take their slabs with them") {
+    CHECK(rc::check([] {
+        core::RecordPool pool(512);
+        std::vector<std::span<std::uint8_t>> held;
+        const auto free_any = [&] {
+            std::swap(held[any_below(static_cast<std::uint32_t>(held.size()))], held.back());
+            const std::span<std::uint8_t> record = held.back();
+            RC_ASSERT(static_cast<std::size_t>(std::ranges::count(record, record[0])) == record.size());
+            core::RecordPool::free(record.data());
+            held.pop_back();
+        };
+        for (int step = 1; step < 200; ++step) {
+            const std::size_t size = *rc::gen::element(1U, 64U, 65U, 700U);
+            const std::size_t alignment = *rc::gen::element(1U, 16U, 128U);
+            auto* const record = static_cast<std::uint8_t*>(pool.allocate(size, alignment));
+            RC_ASSERT(reinterpret_cast<std::uintptr_t>(record) % alignment == 0U);
+            std::ranges::fill(held.emplace_back(record, size), static_cast<std::uint8_t>(step));
+            if (any_below(3) == 0) {
+                free_any();
+            }
+        }
+        while (!held.empty()) {
+            free_any();
+        }
+        RC_ASSERT(pool.slabs() == 0U);
     }));
 }

@@ -201,3 +201,24 @@ TEST_CASE_FIXTURE(Scripted, "a lock outlives its handle without blocking a reset
     on_copy.data[3] = std::byte{1};
     CHECK(script.blocked_resets == 0);
 }
+
+TEST_CASE_FIXTURE(Scripted, "a lock that outlives its handle on a healthy device writes to no object") {
+    auto kept = *MemoryImage::create(device, {.width = 4});
+    Lock lock = *kept.lock();
+    kept.reset();
+    CHECK(script.objects == 0);
+    lock.unlock();
+    CHECK(device.resources().empty());
+}
+
+TEST_CASE_FIXTURE(Scripted, "the budget counts what a large upload will cost the driver") {
+    std::vector<MemoryImage> images(4);
+    for (MemoryImage& image : images) {
+        image = *MemoryImage::create(device, {.width = 1'500'000});
+    }
+    script.lose();
+    for (const int expected : {0, 0, 2, 4}) {
+        CHECK(device.recover());
+        CHECK(script.objects == expected);
+    }
+}

@@ -5,7 +5,8 @@ namespace {
 
 class MemoryResource : public core::ContentResource {
 public:
-    explicit MemoryResource(core::Contents contents) : ContentResource(lazy, std::move(contents)) {}
+    explicit MemoryResource(core::Contents contents)
+        : ContentResource(lazy, std::move(contents)), layout_(layout()) {}
 
     int failing_writes = 0;
 
@@ -22,12 +23,11 @@ private:
         memory_ = std::vector<std::byte>();
     }
 
-    Status create(const Layout& layout, const std::byte* contents) override {
+    Status create(const std::byte* contents) override {
         if (script().condition.fault) {
             return Error(Code::device_away, "Lost");
         }
-        layout_ = layout;
-        memory_.resize(static_cast<std::size_t>(layout.bytes()));
+        memory_.resize(static_cast<std::size_t>(layout_.bytes()));
         ++script().objects;
         expose(&memory_);
         return fill(contents);
@@ -50,6 +50,7 @@ private:
     }
 
     Pixels map(const Region& region, WriteMode /*mode*/) override {
+        CHECK_FALSE(memory_.empty());
         return write_fails() ? Pixels{} : core::locate(layout_, memory_.data(), region);
     }
 
@@ -57,7 +58,7 @@ private:
     Status redraw() override { return Error(Code::unsupported, "It is no target"); }
     Status read_back(std::byte* /*contents*/) override { return redraw(); }
 
-    Layout layout_;
+    const Layout layout_;
     std::vector<std::byte> memory_;
 };
 

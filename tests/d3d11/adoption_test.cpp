@@ -93,6 +93,11 @@ TEST_CASE("a program's own loop resizes and replaces through the public pairs") 
         CHECK(belongs_to(device, view.get()));
     }
 
+    ComPtr<IUnknown> released_late = view.get();
+    must(device.before_reset());
+    released_late.Reset();
+    must(device.after_reset(engine.chain->ResizeBuffers(0, 44, 20, DXGI_FORMAT_UNKNOWN, 0)));
+
     device.simulate_loss();
     device.maintain();
     CHECK(device.last_recovery()->released == 3);
@@ -105,6 +110,7 @@ TEST_CASE("a program's own loop resizes and replaces through the public pairs") 
     REQUIRE(engine.remake() == S_OK);
     must(device.after_replace(engine.device.Get(), engine.chain.Get()));
     CHECK(injector::references_to_old_devices() == 0);
+    CHECK(mentions(rig.take(Code::device_lost), "DXGI_ERROR_DEVICE_REMOVED"));
     CHECK(device.last_recovery()->cause == Cause::removed);
     CHECK(read_raw(device, kept) == pattern(16, 1));
     CHECK(follower.size() == Size{64, 48});
@@ -133,6 +139,22 @@ TEST_CASE("letting go of an adopted device leaves its state, and nothing of ours
     rig.device.reset();
     CHECK(topology_of(*context.Get()) == D3D11_PRIMITIVE_TOPOLOGY_LINELIST);
     CHECK(engine.chain->ResizeBuffers(0, 30, 20, DXGI_FORMAT_UNKNOWN, 0) == S_OK);
+}
+
+TEST_CASE("the program can resize a chain that the library does not know, though its view was bound") {
+    Rig rig;
+    const Engine engine(rig.window);
+    Device& device =
+        rig.device.emplace(must(Device::adopt(engine.device.Get(), {.recovery = rig.recovery()})));
+    ComPtr<ID3D11Texture2D> buffer;
+    ComPtr<ID3D11RenderTargetView> view;
+    engine.chain->GetBuffer(0, IID_PPV_ARGS(buffer.GetAddressOf()));
+    engine.device->CreateRenderTargetView(buffer.Get(), nullptr, &view);
+    device.context()->OMSetRenderTargets(1, view.GetAddressOf(), nullptr);
+    must(device.before_reset());
+    CHECK(view.Reset() == 0);
+    buffer.Reset();
+    must(device.after_reset(engine.chain->ResizeBuffers(0, 30, 20, DXGI_FORMAT_UNKNOWN, 0)));
 }
 
 } // namespace d3d11_test

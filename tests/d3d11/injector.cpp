@@ -14,6 +14,7 @@
 #include <functional>
 #include <list>
 #include <mutex>
+#include <set>
 #include <type_traits>
 #include <utility>
 
@@ -39,11 +40,13 @@ struct ChainRecord {
     const void* buffer = nullptr;
     int views = 0;
     bool released = false;
+    bool switched = false;
 };
 
 std::mutex events_mutex;
 std::list<DeviceRecord> device_records;
 std::list<ChainRecord> chain_records;
+std::set<HWND> flipped_windows;
 std::vector<std::string_view> call_log;
 std::optional<std::size_t> fatal_call;
 /// The runtime calls itself too, and only the outermost call counts.
@@ -254,18 +257,41 @@ void STDMETHODCALLTYPE flush(ID3D11DeviceContext1* self) {
 }
 
 HRESULT STDMETHODCALLTYPE present(IDXGISwapChain* self, UINT interval, UINT flags) {
+    if (const ChainRecord* chain = find_chain([&](const ChainRecord& c) { return c.chain == self; })) {
+        if (chain->flips ? chain->switched && !chain->device->removed
+                         : flipped_windows.contains(chain->window)) {
+            return DXGI_ERROR_INVALID_CALL;
+        }
+        flipped_windows.insert(chain->flips ? chain->window : nullptr);
+    }
     const HRESULT result = Method<&IDXGISwapChainVtbl::Present>::work(self, interval, flags);
     return SUCCEEDED(result) && conditions.occluded ? DXGI_STATUS_OCCLUDED : result;
 }
 
 HRESULT STDMETHODCALLTYPE resize_buffers(IDXGISwapChain* self, UINT count, UINT width, UINT height,
                                          DXGI_FORMAT format, UINT flags) {
-    const ChainRecord* const chain = find_chain([&](const ChainRecord& c) { return c.chain == self; });
+    ChainRecord* const chain = find_chain([&](const ChainRecord& c) { return c.chain == self; });
     if (chain != nullptr && chain->views != 0 && !chain->device->removed) {
         call_log.emplace_back("ResizeBuffers");
         return DXGI_ERROR_INVALID_CALL;
     }
+    if (chain != nullptr) {
+        chain->switched = false;
+    }
     return Method<&IDXGISwapChainVtbl::ResizeBuffers>::work(self, count, width, height, format, flags);
+}
+
+HRESULT STDMETHODCALLTYPE set_full_screen(IDXGISwapChain* self, BOOL full_screen, IDXGIOutput* output) {
+    if (ChainRecord* chain = find_chain([&](const ChainRecord& c) { return c.chain == self; })) {
+        chain->switched = true;
+    }
+    return Method<&IDXGISwapChainVtbl::SetFullscreenState>::work(self, full_screen, output);
+}
+
+/// It is the first call that D3D11CreateDevice makes.
+HRESULT STDMETHODCALLTYPE parent_of(IDXGIAdapter1* self, REFIID id, void** parent) {
+    const auto refusal = static_cast<HRESULT>(std::exchange(conditions.refusal, 0));
+    return FAILED(refusal) ? refusal : Method<&IDXGIAdapter1Vtbl::GetParent>::real(self, id, parent);
 }
 
 HRESULT STDMETHODCALLTYPE create_chain(IDXGIFactory1* self, IUnknown* owner, DXGI_SWAP_CHAIN_DESC* desc,
@@ -362,8 +388,9 @@ void patch(ID3D11DeviceContext1* object) {
 }
 
 void patch(IDXGISwapChain* object) {
-    WORK(GetBuffer); WORK(ResizeTarget); WORK(SetFullscreenState); WORK(GetFullscreenState); STATE(GetDesc);
+    WORK(GetBuffer); WORK(ResizeTarget); WORK(GetFullscreenState); STATE(GetDesc);
     REPLACE(Present, present);
+    REPLACE(SetFullscreenState, set_full_screen);
     REPLACE(ResizeBuffers, resize_buffers);
 }
 
@@ -374,6 +401,7 @@ void patch(IDXGIFactory1* object) {
 }
 
 void patch(IDXGIAdapter1* object) {
+    REPLACE(GetParent, parent_of);
     REPLACE(GetDesc, describe_adapter<SLOT(GetDesc)>);
     REPLACE(GetDesc1, describe_adapter<SLOT(GetDesc1)>);
 }
@@ -421,6 +449,7 @@ void begin() {
     (void)end();
     conditions = {};
     call_log.clear();
+    flipped_windows.clear();
     fatal_call.reset();
 }
 

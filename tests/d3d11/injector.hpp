@@ -8,8 +8,11 @@
 
 // No runtime here can remove a Direct3D 11 device, so this patches the real runtime's method tables, for
 // this process alone. The library has no part in it. A removed device fails every call that can fail and
-// drops all work. Two rules that Wine lacks are enforced as well: ResizeBuffers fails while a back buffer
-// has a view, and a window has one flip-model chain until the old one is released and flushed.
+// drops all work. Windows' rules that Wine lacks are enforced as well:
+// - ResizeBuffers fails while a back buffer has a view.
+// - A window has one flip-model chain until the old one is released and flushed.
+// - A flip-model chain does not present between a change of full screen and ResizeBuffers.
+// - A window that has flipped ignores other chains' presents, which here fail.
 namespace injector {
 
 struct Conditions {
@@ -28,6 +31,8 @@ struct Conditions {
     bool occluded = false;
     /// The runtime is too old for the flip model.
     bool no_flip_model = false;
+    /// The next D3D11CreateDevice fails with this.
+    std::uint32_t refusal = 0;
     std::optional<unsigned> model{};
     std::optional<unsigned> feature_level{};
     /// On a healthy device this many calls of that method fail with E_OUTOFMEMORY.

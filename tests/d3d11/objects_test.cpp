@@ -305,4 +305,31 @@ TEST_CASE("bytecode that is cut short, or for another stage, is refused at once"
         mentions(complaint(InputLayout::create(device, "nameless", {&nameless, 1}, code)), "semantic name"));
 }
 
+TEST_CASE("a compute shader can redraw a texture that generates its mips") {
+    Rig rig;
+    Device& device = rig.open({}, false);
+    const auto painter = must(ComputeShader::create(device, "painter", painter_code()));
+    const auto image = must(Texture::create(device,
+                                            {.size = {1, 1},
+                                             .format = DXGI_FORMAT_R8G8B8A8_UNORM,
+                                             .bind = D3D11_BIND_UNORDERED_ACCESS,
+                                             .misc = D3D11_RESOURCE_MISC_GENERATE_MIPS},
+                                            Redraw{[&](ID3D11DeviceContext& context) {
+                                                context.CSSetShader(painter.get(), nullptr, 0);
+                                                context.Dispatch(1, 1, 1);
+                                            }}));
+    rig.survive_removal();
+    CHECK(must(image.read()).at(0) == std::byte{255});
+}
+
+TEST_CASE("a stream-output shader can be made at feature level 10") {
+    Rig rig;
+    Device& device = rig.open({.feature_levels = {D3D_FEATURE_LEVEL_10_0}}, false);
+    const Data& code = shader("float4 main() : SV_Position { return float4(1, 2, 3, 4); }", "vs_4_0");
+    const D3D11_SO_DECLARATION_ENTRY entry{0, "SV_Position", 0, 0, 4, 0};
+    const auto streamer = must(GeometryShader::create(device, "streamer", code, {.entries = {&entry, 1}}));
+    rig.survive_removal();
+    CHECK(belongs_to(device, streamer.get()));
+}
+
 } // namespace d3d11_test

@@ -219,4 +219,26 @@ TEST_CASE("bad options are refused in words, and handles outlive their device sa
     CHECK(!rig.take(Code::device_closed).empty());
 }
 
+TEST_CASE("a card that fails for a moment is taken up again after the software fallback") {
+    Rig rig;
+    Device& device = rig.open({.software_fallback = true}, false);
+    injector::conditions.refusal = static_cast<std::uint32_t>(E_FAIL);
+    rig.survive_removal();
+    rig.heard.clear();
+    rig.now += 5s;
+    rig.settle();
+    CHECK(mentions(rig.take(Code::device_lost), "graphics card has arrived"));
+    CHECK(device.get() == injector::newest_device());
+    const std::size_t devices = injector::devices();
+    rig.now += 1min;
+    rig.settle();
+    CHECK(injector::devices() == devices);
+}
+
+TEST_CASE("a runtime that refuses to hear of feature level 11_1 gives 11_0") {
+    Rig rig;
+    injector::conditions.refusal = static_cast<std::uint32_t>(E_INVALIDARG);
+    CHECK(rig.open({}, false).feature_level() == D3D_FEATURE_LEVEL_11_0);
+}
+
 } // namespace d3d11_test

@@ -119,11 +119,13 @@ TEST_CASE("a leaked flip-model chain is named, and the window recovers once it i
         ComPtr<IUnknown> held = leak(device, what);
         rig.now += 1min;
         injector::remove();
+        ComPtr<IUnknown> bystander = device.get(); // So that only a Flush can destroy the old chain.
         CHECK(!device.recover());
         CHECK(mentions(complaint(device.problem()), what));
         CHECK(!(rig.take(Code::reset_blocked) + rig.take(Code::reset_blocked_outside)).empty());
         held.Reset();
         rig.settle();
+        bystander.Reset();
         CHECK(injector::references_to_old_devices() == 0);
     }
 
@@ -193,6 +195,8 @@ TEST_CASE("a presentation can change, and a refused one leaves the last good one
     D3D11_RENDER_TARGET_VIEW_DESC view{};
     device.back_buffer()->GetDesc(&view);
     CHECK(view.Format == DXGI_FORMAT_B8G8R8A8_UNORM_SRGB);
+    must(RenderTargetView::create(device, "another", BackBuffer{})).get()->GetDesc(&view);
+    CHECK(view.Format == DXGI_FORMAT_B8G8R8A8_UNORM_SRGB);
 
     device.set_presentation({.size = {32, 16}, .depth_format = DXGI_FORMAT_UNKNOWN, .multisample = {4, 0}});
     rig.settle();
@@ -259,6 +263,61 @@ TEST_CASE("nothing is drawn or resized for a window that nobody sees") {
     rig.settle();
     CHECK(device.back_buffer_size() == Size{160, 48});
     CHECK(injector::count("ResizeBuffers") == 0);
+}
+
+TEST_CASE("multisampling can be turned on in a window that has flipped") {
+    Rig rig;
+    Device& device = rig.open();
+    must(device.begin_frame().present());
+    device.set_presentation({.multisample = {4, 0}, .swap_effect = DXGI_SWAP_EFFECT_DISCARD});
+    rig.settle();
+    CHECK(mentions(rig.take(Code::bad_parameters), "flip"));
+
+    device.set_presentation({.multisample = {4, 0}, .back_buffers = 1, .interval = 0});
+    for (int round = 0; round < 2; ++round) {
+        for (int buffer = 0; buffer < 2; ++buffer) {
+            Frame frame = device.begin_frame();
+            CHECK(description_of(*resource_of(*device.back_buffer()).Get()).multisample.Count == 4);
+            clear_bound(*frame, 0xFF204060);
+            must(frame.present());
+        }
+        ComPtr<ID3D11Texture2D> shown;
+        device.swap_chain()->GetBuffer(0, IID_PPV_ARGS(shown.GetAddressOf()));
+        CHECK(read_raw(device, shown.Get(), {.width = 64, .height = 48, .block = {1, 1, 4}}).at(0) ==
+              std::byte{0x60});
+        shown.Reset();
+        rig.survive_removal();
+    }
+}
+
+TEST_CASE("full screen waits until the buffers can be resized, and frames go on") {
+    Rig rig;
+    rig.window.resize({160, 48}); // Restoring a window enforces its smallest width.
+    Device& device = rig.open();
+    rig.window.regain_focus();
+    ComPtr<IUnknown> held = leak(device, "made outside the library");
+    device.set_full_screen(true);
+    must(device.begin_frame().present());
+    CHECK(!rig.take(Code::reset_blocked_outside).empty());
+    held.Reset();
+    rig.now += 3s;
+    must(device.begin_frame().present());
+    CHECK(!chain_description(device.swap_chain()).Windowed);
+}
+
+TEST_CASE("a second window's resize brings its dependants back in that frame, whatever was recording") {
+    Rig rig;
+    Device& device = rig.open({}, false);
+    const auto chain = must(SwapChain::create(device, {.window = rig.side.handle()}));
+    const auto recorder = must(DeferredContext::create(device, "recorder"));
+    Size seen;
+    const auto hook = must(
+        device.hook({"mine", {chain}}, [&] { seen = {}; }, [&] { seen = size_of(chain.back_buffer()); }));
+    ID3D11RenderTargetView* const target = chain.back_buffer();
+    recorder.get()->OMSetRenderTargets(1, &target, nullptr);
+    rig.side.resize({64, 48});
+    REQUIRE(device.recover());
+    CHECK(seen == Size{64, 48});
 }
 
 } // namespace d3d11_test

@@ -258,3 +258,29 @@ TEST_CASE("bad arguments get a clear error and change nothing") {
     CHECK(texels_of(texture) == four);
     CHECK(rig.complaints() == "");
 }
+
+TEST_CASE("what follows the window takes its new size in every pool, and takes writes from any thread") {
+    for (const Api api : {Api::plain, Api::ex}) {
+        for (const D3DPOOL pool : {D3DPOOL_DEFAULT, D3DPOOL_SYSTEMMEM}) {
+            Rig rig(api);
+            auto texture = must(Texture::create(rig.device, {.size = BackBufferScale{0.01F}, .pool = pool}));
+            rig.window.resize({400, 300});
+            REQUIRE(rig.frame());
+            REQUIRE(texture.size() == Size{4, 3});
+            const std::vector<std::uint32_t> pixels(12, 0xFF336699);
+            Status written;
+            std::thread([&] { written = texture.update(pixels); }).join();
+            must(written);
+            CHECK(read_words(*texture.get(), texture.layout()) == pixels);
+        }
+    }
+}
+
+TEST_CASE("update() appends to a transient buffer, and refuses a range that does not fit") {
+    Rig rig(Api::plain);
+    auto ring = must(VertexBuffer::create(rig.device, {.bytes = 8, .usage = 0}, Transient{}));
+    must(ring.update(0, std::array{1U}, WriteMode::discard));
+    must(ring.update(4, std::array{2U}, WriteMode::append));
+    refusal(ring.update(6, std::array{3U}, WriteMode::append), Code::invalid_argument);
+    CHECK(read_words(*ring.get(), ring.layout()) == std::vector{1U, 2U});
+}

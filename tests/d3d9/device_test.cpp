@@ -106,6 +106,16 @@ TEST_CASE("full screen and back leaves the window as it was") {
     }
 }
 
+TEST_CASE("a device that is destroyed in full screen gives the window its frame back") {
+    Rig rig(Api::plain);
+    const LONG style = GetWindowLongW(rig.window.handle(), GWL_STYLE);
+    rig.device.set_full_screen(true);
+    check_draws(rig);
+    (void)Device(std::move(rig.device));
+    CHECK(GetWindowLongW(rig.window.handle(), GWL_STYLE) == style);
+    CHECK(rig.window.client_size() == Size{320, 240});
+}
+
 TEST_CASE("a 9Ex device that loses the screen rests, and needs no recovery") {
     Rig rig(Api::ex, {.full_screen = true});
     REQUIRE(rig.frame());

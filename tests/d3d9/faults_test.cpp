@@ -115,3 +115,15 @@ TEST_CASE("a change of display mode costs 9Ex a soft reset") {
     CHECK(faulty.rig.reports.at(0).cause == Cause::mode_changed);
     CHECK(faulty.rig.reports.at(0).kind == Recovery::soft_reset);
 }
+
+TEST_CASE("queries still answer after a change of display mode that the program does not reset for") {
+    Faulty faulty(Api::ex);
+    auto query = must(Query::create(faulty.rig.device, "fence", D3DQUERYTYPE_EVENT));
+    faulty.injector().fail(CallKind::present, S_PRESENT_MODE_CHANGED);
+    REQUIRE(faulty.rig.frame());
+    query.end();
+    QueryState state = QueryState::pending;
+    while ((state = query.poll()) == QueryState::pending) {
+    }
+    CHECK(state == QueryState::ready);
+}

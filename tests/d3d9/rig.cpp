@@ -7,7 +7,7 @@ namespace {
 
 Device make_device(Rig& rig, DeviceOptions options) {
     if (!options.make_direct3d && options.api != Api::automatic) {
-        options.make_direct3d = [api = options.api] { return shared_direct3d(api); };
+        options.make_direct3d = [api = options.api] { return shared_direct3d(api == Api::ex); };
     }
     options.window = rig.window.handle();
     options.presentation.interval = D3DPRESENT_INTERVAL_IMMEDIATE;
@@ -21,19 +21,6 @@ Device make_device(Rig& rig, DeviceOptions options) {
 }
 
 } // namespace
-
-IDirect3D9* shared_direct3d(Api api) {
-    static IDirect3D9* plain = nullptr;
-    static IDirect3D9Ex* ex = nullptr;
-    if (api == Api::plain && plain == nullptr) {
-        plain = Direct3DCreate9(D3D_SDK_VERSION);
-    } else if (api != Api::plain && ex == nullptr) {
-        Direct3DCreate9Ex(D3D_SDK_VERSION, &ex);
-    }
-    IDirect3D9* const shared = api == Api::plain ? plain : ex;
-    shared->AddRef();
-    return shared;
-}
 
 void must(const Status& status) {
     REQUIRE_MESSAGE(static_cast<bool>(status), (status ? "" : status.error().message));
@@ -135,7 +122,7 @@ RawDevice::RawDevice(HWND window, DWORD behavior) {
     parameters.SwapEffect = D3DSWAPEFFECT_DISCARD;
     parameters.hDeviceWindow = window;
     ComPtr<IDirect3D9> direct3d;
-    direct3d.Attach(shared_direct3d(Api::plain));
+    direct3d.Attach(shared_direct3d(false));
     D3DPRESENT_PARAMETERS written = parameters;
     REQUIRE(SUCCEEDED(
         direct3d->CreateDevice(D3DADAPTER_DEFAULT, D3DDEVTYPE_HAL, window, behavior, &written, &device)));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "d3d9/com.hpp"
+#include "support/direct3d.hpp"
 #include "support/picture.hpp"
 #include "support/window.hpp"
 
@@ -31,9 +32,6 @@ std::string refusal(const Outcome& outcome, Code code) {
     CHECK_MESSAGE(outcome.error().code == code, outcome.error().message);
     return outcome.error().message;
 }
-
-/// A new reference to one long-lived IDirect3D9 or IDirect3D9Ex. Making one takes Wine most of a second.
-[[nodiscard]] IDirect3D9* shared_direct3d(Api api);
 
 /// A window and a device on the real runtime, with everything that the device has said.
 struct Rig {

@@ -273,3 +273,80 @@ TEST_CASE("the cursor comes back on a new device") {
     CHECK(rig.device.get()->ShowCursor(FALSE));
     CHECK(rig.complaints() == "");
 }
+
+TEST_CASE("a depth buffer that a new presentation adds is bound") {
+    for (const Api api : {Api::plain, Api::ex}) {
+        Rig rig(api, {.depth_format = D3DFMT_UNKNOWN});
+        rig.device.set_presentation({.interval = D3DPRESENT_INTERVAL_IMMEDIATE});
+        REQUIRE(rig.frame());
+        CHECK(state_of(*rig.device.get())->objects[losable::d3d9::slot::depth] != nullptr);
+    }
+}
+
+TEST_CASE("a hook can get the automatic depth buffer, though the last frame had unbound it") {
+    Rig rig(Api::plain);
+    IDirect3DDevice9& raw = *rig.device.get();
+    ComPtr<IDirect3DSurface9> depth;
+    const auto hook =
+        must(rig.device.hook("engine", [&] { depth.Reset(); }, [&] { raw.GetDepthStencilSurface(&depth); }));
+    raw.SetDepthStencilSurface(nullptr);
+    rig.recover_from(Cause::lost);
+    CHECK(depth.Get() != nullptr);
+    CHECK(state_of(raw)->objects[losable::d3d9::slot::depth] == nullptr);
+    depth.Reset();
+}
+
+TEST_CASE("a captured state block keeps the viewport of the target that it was made for") {
+    Rig rig(Api::plain);
+    IDirect3DDevice9& raw = *rig.device.get();
+    const auto shadow = must(RenderTarget::create(rig.device, {.size = {64, 64}}, Transient{}));
+    const auto on_screen = must(StateBlock::create(rig.device, "on screen", D3DSBT_ALL));
+    raw.SetRenderTarget(0, shadow.get());
+    const auto off_screen = must(StateBlock::create(rig.device, "off screen", D3DSBT_ALL));
+    ComPtr<IDirect3DSurface9> back_buffer;
+    raw.GetBackBuffer(0, 0, D3DBACKBUFFER_TYPE_MONO, &back_buffer);
+    raw.SetRenderTarget(0, back_buffer.Get());
+    back_buffer.Reset();
+
+    rig.window.resize({400, 300});
+    REQUIRE(rig.frame());
+    must(off_screen.apply());
+    CHECK(state_of(raw)->viewport.Width == 64);
+    CHECK(state_of(raw)->scissor.right == 64);
+    must(on_screen.apply());
+    CHECK(state_of(raw)->viewport.Width == 400);
+}
+
+TEST_CASE("a target that comes back late is not drawn inside the state block that binds it") {
+    Rig rig(Api::plain);
+    int failures = 0;
+    const auto target = must(Texture::create(rig.device, {.size = {4, 4}, .usage = D3DUSAGE_RENDERTARGET},
+                                             Redraw{[&](IDirect3DDevice9& raw) {
+                                                 raw.SetRenderState(D3DRS_ALPHAREF, 77);
+                                                 draw_quad(raw, {0, 0, 4, 4}, green);
+                                                 return failures-- <= 0;
+                                             }}));
+    const auto block = must(StateBlock::record(
+        rig.device, "binds", [&](IDirect3DDevice9& raw) { raw.SetTexture(0, target.get()); }));
+    failures = 1;
+    rig.recover_from(Cause::lost);
+    must(rig.device.restore_all());
+    rig.device.get()->SetRenderState(D3DRS_ALPHAREF, 3);
+    must(block.apply());
+    CHECK(render_state(rig, D3DRS_ALPHAREF) == 3);
+    CHECK(rig.picture([](IDirect3DDevice9& raw) { draw_quad(raw, {0, 0, 4, 4}); }).at(1, 1) == green);
+}
+
+TEST_CASE("a recorded state block binds what a hook has made since") {
+    for (const Api api : {Api::plain, Api::ex}) {
+        Rig rig(api);
+        Texture texture = solid_texture(rig.device, "first", red);
+        const auto hook = must(
+            rig.device.hook("engine", {}, [&] { texture = solid_texture(rig.device, "second", green); }));
+        const auto block = must(StateBlock::record(
+            rig.device, "binds", [&](IDirect3DDevice9& raw) { raw.SetTexture(0, texture.get()); }));
+        rig.recover_from(Cause::requested);
+        must(block.apply());
+        CHECK(rig.picture([](IDirect3DDevice9& raw) { draw_quad(raw, {0, 0, 4, 4}); }).at(1, 1) == green);
+    }
+}

@@ -10,7 +10,7 @@ namespace test {
 struct Strict {
     [[nodiscard]] DeviceOptions options(Api api) const {
         return {.recovery = {.idle_when_away = false}, .make_direct3d = [this, api] {
-                    IDirect3D9* const real = shared_direct3d(api);
+                    IDirect3D9* const real = shared_direct3d(api == Api::ex);
                     return api == Api::plain ? doctor.wrap(real)
                                              : doctor.wrap(static_cast<IDirect3D9Ex*>(real));
                 }};

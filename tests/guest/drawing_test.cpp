@@ -101,7 +101,7 @@ TEST_CASE("A drawing that fails half way leaves the host's state, targets and sc
             CHECK(SUCCEEDED(device.EndScene()) == in_scene);
         }
         CHECK(host.reset(guest) == D3D_OK);
-        check_no_diagnostics(guest);
+        check_no_complaints(guest);
     }
 }
 

@@ -35,7 +35,7 @@ TEST_CASE("A guest lets go of a device that is being replaced, and follows to th
         CHECK(mine.are_whole(host, guest));
         CHECK(guest.last_recovery()->kind == Recovery::new_device);
         check_no_findings(doctor);
-        check_no_diagnostics(guest);
+        check_no_complaints(guest);
     }
 }
 
@@ -84,7 +84,8 @@ TEST_CASE("A guest follows a host that replaces its window too") {
     CHECK(mine.are_whole(host, guest));
 }
 
-TEST_CASE("A guest follows without a CreateDevice hook, once its device has fallen silent") {
+TEST_CASE("A guest follows without a CreateDevice hook, once its device has fallen silent" *
+          doctest::skip(test::window_takes_one_device())) {
     const Doctor doctor;
     const Host old(doctor, shared_window());
     Guest guest(old.device.Get(), hurried());
@@ -118,7 +119,8 @@ TEST_CASE("A host's other devices are left alone") {
     CHECK_FALSE(guest.last_recovery());
 }
 
-TEST_CASE("A second device on the same window does not take the guest away") {
+TEST_CASE("A second device on the same window does not take the guest away" *
+          doctest::skip(test::window_takes_one_device())) {
     const Doctor doctor;
     const Host host(doctor, shared_window());
     Guest guest;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "proxy/doctor.hpp"
+#include "support/direct3d.hpp"
 #include "support/picture.hpp"
 #include "support/window.hpp"
 
@@ -30,25 +31,11 @@ inline HWND hidden_window() {
     return CreateWindowW(L"static", L"", WS_POPUP, 0, 0, 64, 64, nullptr, nullptr, nullptr, nullptr);
 }
 
-/// An IDirect3D9 is slow to make, so all tests share these two.
-inline ComPtr<IDirect3D9> wrap_shared_direct3d(const Doctor& doctor, bool ex) {
-    static IDirect3D9* const plain = Direct3DCreate9(D3D_SDK_VERSION);
-    static IDirect3D9Ex* extended = nullptr;
-    if (extended == nullptr) {
-        REQUIRE(Direct3DCreate9Ex(D3D_SDK_VERSION, &extended) == D3D_OK);
-    }
-    IDirect3D9* const real = ex ? extended : plain;
-    real->AddRef();
-    ComPtr<IDirect3D9> wrapped;
-    *wrapped.GetAddressOf() = doctor.wrap(real);
-    return wrapped;
-}
-
 /// A program on the strict device, whose calls go through a guest's hooks.
 struct Host {
     Host(const Doctor& doctor, HWND target, bool ex = false, DWORD flags = 0)
-        : window(target), is_ex(ex), behavior(flags | D3DCREATE_HARDWARE_VERTEXPROCESSING),
-          direct3d(wrap_shared_direct3d(doctor, ex)) {
+        : window(target), is_ex(ex), behavior(flags | D3DCREATE_HARDWARE_VERTEXPROCESSING) {
+        direct3d.Attach(doctor.wrap(test::shared_direct3d(ex)));
         parameters.BackBufferWidth = parameters.BackBufferHeight = 64;
         parameters.BackBufferFormat = D3DFMT_X8R8G8B8;
         parameters.SwapEffect = D3DSWAPEFFECT_DISCARD;
@@ -178,9 +165,9 @@ inline void check_no_findings(const Doctor& doctor) {
     }
 }
 
-inline void check_no_diagnostics(const Guest& guest) {
+inline void check_no_complaints(const Guest& guest) {
     for (const Diagnostic& diagnostic : guest.diagnostics()) {
-        FAIL_CHECK(diagnostic.error.message);
+        CHECK_MESSAGE(diagnostic.error.code == Code::device_lost, diagnostic.error.message);
     }
 }
 

@@ -43,7 +43,8 @@ TEST_CASE("An overlay DLL stays whole through real losses and a new device, and 
         check_game(game, true);
         window.lose_focus();
         CHECK(game.device()->TestCooperativeLevel() == D3DERR_DEVICELOST);
-        CHECK(game.set_mode(true) == D3DERR_DEVICELOST);
+        // DXVK lets Reset succeed while the device is lost.
+        CHECK(game.set_mode(true) == (test::on_dxvk() ? D3D_OK : D3DERR_DEVICELOST));
         window.regain_focus();
         check_game(game, true);
         CHECK(game.restart() == D3D_OK);

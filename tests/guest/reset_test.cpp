@@ -27,7 +27,7 @@ TEST_CASE("A guest lets go before the host's Reset, and comes back after it") {
         CHECK(guest.last_recovery()->kind == Recovery::reset);
         CHECK(mine.are_whole(host, guest));
         check_no_findings(doctor);
-        check_no_diagnostics(guest);
+        check_no_complaints(guest);
     }
 }
 
@@ -126,7 +126,7 @@ TEST_CASE("A hook inside a hook only calls the original") {
     CHECK(guest.reset(nested, host.device.Get(), &host.parameters) == D3D_OK);
     CHECK(guest.last_recovery()->number == 1);
     CHECK(mine.are_whole(host, guest));
-    check_no_diagnostics(guest);
+    check_no_complaints(guest);
 }
 
 TEST_CASE("A host may draw on one thread and reset on another") {
@@ -139,7 +139,7 @@ TEST_CASE("A host may draw on one thread and reset on another") {
         CHECK(host.reset(guest) == D3D_OK);
     }
     check_no_findings(doctor);
-    check_no_diagnostics(guest);
+    check_no_complaints(guest);
 }
 
 TEST_CASE("A guest survives a loss at any call of its own") {

@@ -194,7 +194,9 @@ TEST_CASE("Reset and TestCooperativeLevel belong to the device's thread") {
     CHECK(strict.present() == D3D_OK);
     CHECK(strict.findings(FindingKind::wrong_thread).size() == 2);
     CHECK(strict.doctor.findings().size() == 2);
+}
 
+TEST_CASE("a call on the wrong thread is found while only watching") {
     const Program watched(watching());
     std::thread([&watched] { watched->TestCooperativeLevel(); }).join();
     CHECK(watched.only_finding().kind == FindingKind::wrong_thread);
@@ -202,6 +204,7 @@ TEST_CASE("Reset and TestCooperativeLevel belong to the device's thread") {
 
 TEST_CASE("a window procedure must not call the device during Reset") {
     Program program(watching());
+    shared_window().resize({320, 240}); // So that going full screen sends it messages.
     shared_window().on_message = [&program](UINT, WPARAM, LPARAM) { program->GetAvailableTextureMem(); };
     program.parameters.Windowed = FALSE;
     program.parameters.BackBufferWidth = GetSystemMetrics(SM_CXSCREEN);

@@ -69,12 +69,14 @@ TEST_CASE("a texture that is made again but never refilled is found") {
     CHECK(finding.call->method == "DrawPrimitiveUP");
 }
 
-TEST_CASE("a target that was drawn once, and an upload from a source that is no longer dirty, are found") {
+TEST_CASE("a target that was drawn once is found") {
     TexturedProgram drawn(D3DUSAGE_RENDERTARGET);
     drawn.draw_into_picture();
     run_through_loss(drawn);
     CHECK(drawn.only_finding().kind == FindingKind::not_refilled);
+}
 
+TEST_CASE("an upload from a source that is no longer dirty is found") {
     for (const bool marks_dirty : {false, true}) {
         TexturedProgram uploaded(0);
         const auto source = uploaded.texture(D3DPOOL_SYSTEMMEM);
@@ -91,7 +93,7 @@ TEST_CASE("a target that was drawn once, and an upload from a source that is no 
     }
 }
 
-TEST_CASE("an empty vertex buffer, an empty source of StretchRect, and a 9Ex survivor are found") {
+TEST_CASE("an empty vertex buffer and an empty source of StretchRect are found") {
     Program program;
     ComPtr<IDirect3DVertexBuffer9> buffer = program.vertex_buffer();
     ComPtr<IDirect3DSurface9> image = program.target();
@@ -111,7 +113,9 @@ TEST_CASE("an empty vertex buffer, an empty source of StretchRect, and a 9Ex sur
     };
     run_through_loss(program);
     CHECK(program.findings(FindingKind::not_refilled).size() == 2);
+}
 
+TEST_CASE("a texture that 9Ex kept through a loss, and that was not filled again, is found") {
     TexturedProgram ex(D3DUSAGE_DYNAMIC, Api::ex);
     fill(*ex.picture.Get(), 1);
     ex.on_lost = ex.on_reset = [] {};

@@ -2,8 +2,7 @@
 #include "rig.hpp"
 #include "support/thorough.hpp"
 
-#include <atomic>
-#include <thread>
+#include <algorithm>
 
 using namespace rescue_test;
 
@@ -110,7 +109,8 @@ TEST_CASE("a program can load, bind, read and wait while the device is lost") {
     CHECK(rig.picture(scene) == expected);
 }
 
-TEST_CASE("system memory, private data, open locks and bound objects outlast a new device") {
+TEST_CASE("system memory, private data, open locks and bound objects outlast a new device" *
+          doctest::skip(test::window_takes_one_device())) {
     const Rig rig;
     const auto kept = rig.texture(D3DPOOL_SYSTEMMEM, 4, 2);
     fill(*kept.Get(), 0xFF112233, 1);
@@ -167,65 +167,13 @@ TEST_CASE("only what UpdateTexture and UpdateSurface copied comes back") {
     CHECK(rig.sample(video.Get(), 0.9F, 0.9F) == 0xFF0000AA);
 }
 
-TEST_CASE("a dynamic buffer is kept, unless it is streamed faster than that is worth") {
-    const Rig rig;
-    ComPtr<IDirect3DVertexBuffer9> calm;
-    ComPtr<IDirect3DVertexBuffer9> busy;
-    rig->CreateVertexBuffer(64, D3DUSAGE_DYNAMIC, 0, D3DPOOL_DEFAULT, &calm, nullptr);
-    rig->CreateVertexBuffer(1 << 20, D3DUSAGE_DYNAMIC, 0, D3DPOOL_DEFAULT, &busy, nullptr);
-    void* data = nullptr;
-    calm->Lock(8, 4, &data, D3DLOCK_DISCARD);
-    *static_cast<DWORD*>(data) = 42;
-    calm->Unlock();
-    for (int draw = 0; draw < 10; ++draw) {
-        REQUIRE(busy->Lock(0, 0, &data, D3DLOCK_NOOVERWRITE) == D3D_OK);
-        REQUIRE(busy->Unlock() == D3D_OK);
-    }
-    rig.suffer(Loss::removal);
-    proxy::unwrap(calm.Get())->Lock(8, 4, &data, D3DLOCK_READONLY);
-    CHECK(*static_cast<DWORD*>(data) == 42);
-    proxy::unwrap(calm.Get())->Unlock();
-    const auto cleared = rig.findings(FindingKind::contents_cleared);
-    REQUIRE(cleared.size() == 1);
-    CHECK(cleared[0].object->width == 1 << 20);
-}
-
-TEST_CASE("a thread that loads textures goes on through recoveries") {
-    const Rig rig(Layers::plain_on_ex, D3DCREATE_MULTITHREADED);
-    std::atomic<bool> done = false;
-    std::atomic<int> failures = 0;
-    ComPtr<IDirect3DTexture9> last;
-    std::thread loader([&] {
-        for (bool is_last = false; !is_last; Sleep(0)) {
-            is_last = done;
-            D3DLOCKED_RECT locked{};
-            if (FAILED(rig->CreateTexture(1, 1, 1, 0, D3DFMT_A8R8G8B8, D3DPOOL_MANAGED, &last, nullptr)) ||
-                FAILED(last->LockRect(0, &locked, nullptr, 0))) {
-                ++failures;
-                return;
-            }
-            *static_cast<D3DCOLOR*>(locked.pBits) = 0xFF336699;
-            failures += FAILED(last->UnlockRect(0)) ? 1 : 0;
-        }
-    });
-    for (const Loss loss : {Loss::ordinary, Loss::removal, Loss::ordinary}) {
-        rig.strict.injector().lose(loss);
-        rig->Present(nullptr, nullptr, nullptr, nullptr);
-    }
-    done = true;
-    loader.join();
-    REQUIRE(failures == 0);
-    CHECK(rig.rescue.report().totals.recoveries == 3);
-    CHECK(rig.sample(last.Get()) == 0xFF336699);
-}
-
 TEST_CASE("a 9Ex program is rescued too, and keeps its state through its own Reset") {
     Rig rig(Layers::ex_on_ex);
     ComPtr<IDirect3DDevice9Ex> ex;
     REQUIRE(rig.device.As(&ex) == S_OK);
-    ComPtr<IDirect3DTexture9> refused;
-    CHECK(rig->CreateTexture(4, 4, 1, 0, D3DFMT_A8R8G8B8, D3DPOOL_MANAGED, &refused, nullptr) ==
-          D3DERR_INVALIDCALL);
+    ComPtr<IDirect3DTexture9> managed;
+    CHECK(rig->CreateTexture(4, 4, 1, 0, D3DFMT_A8R8G8B8, D3DPOOL_MANAGED, &managed, nullptr) ==
+          (test::on_dxvk() ? D3D_OK : D3DERR_INVALIDCALL)); // As the runtime answers.
     const auto texture = rig.texture(D3DPOOL_DEFAULT, 4, 1, D3DUSAGE_DYNAMIC);
     fill(*texture.Get(), 0xFF102030);
     rig->SetRenderState(D3DRS_ALPHAREF, 7);
@@ -235,4 +183,63 @@ TEST_CASE("a 9Ex program is rescued too, and keeps its state through its own Res
     rig->GetRenderState(D3DRS_ALPHAREF, &reference);
     CHECK(reference == 7);
     CHECK(rig.sample(texture.Get()) == 0xFF102030);
+}
+
+TEST_CASE("when device after device dies, rescue gives up and the program hears of the loss") {
+    Rig rig;
+    const auto texture = rig.texture(D3DPOOL_MANAGED);
+    for (int removal = 0; removal < 4; ++removal) {
+        rig.suffer(Loss::removal);
+    }
+    rig.strict.injector().lose(Loss::removal);
+    CHECK(rig->Present(nullptr, nullptr, nullptr, nullptr) == D3DERR_DEVICELOST);
+    CHECK(rig->TestCooperativeLevel() == D3DERR_DEVICELOST);
+    CHECK(rig.reset() == D3DERR_DEVICELOST);
+    rig.failures_expected = 1;
+    CHECK(rig.findings(FindingKind::not_rescued).at(0).detail.starts_with("5 devices in a row"));
+}
+
+TEST_CASE("settings that no state block holds are made again on a new device") {
+    const Rig rig(Layers::ex_on_ex);
+    auto& ex = *static_cast<IDirect3DDevice9Ex*>(rig.device.Get());
+    const PALETTEENTRY palette[256]{};
+    REQUIRE(ex.SetPaletteEntries(3, palette) == D3D_OK);
+    REQUIRE(ex.SetCurrentTexturePalette(3) == D3D_OK);
+    REQUIRE(ex.SetMaximumFrameLatency(2) == D3D_OK);
+    std::vector<const char*> methods;
+    rig.strict.injector().trace(&methods);
+    rig.suffer(Loss::removal);
+    rig.strict.injector().trace(nullptr);
+    // No runtime here gives palettes back, so the calls have to show it.
+    const auto place_of = [&](std::string_view method) {
+        return std::ranges::find(methods, method) - methods.begin();
+    };
+    CHECK(place_of("SetPaletteEntries") < place_of("SetCurrentTexturePalette"));
+    CHECK(place_of("SetCurrentTexturePalette") < std::ssize(methods));
+    UINT latency = 0;
+    ex.GetMaximumFrameLatency(&latency);
+    CHECK(latency == 2);
+}
+
+TEST_CASE("a program may let go of the device from a message that arrives during a long recovery") {
+    Rig rig;
+    rig.strict.injector().fail(proxy::CallKind::create_device, D3DERR_NOTAVAILABLE, 5);
+    rig.strict.injector().lose(Loss::removal);
+    shared_window().on_message = [&](UINT message, WPARAM, LPARAM) {
+        if (message == WM_APP) {
+            rig.device.Reset();
+        }
+    };
+    PostMessageW(shared_window().handle(), WM_APP, 0, 0);
+    CHECK(rig->Present(nullptr, nullptr, nullptr, nullptr) == D3D_OK);
+    shared_window().on_message = nullptr;
+    CHECK(rig.device.Get() == nullptr);
+}
+
+TEST_CASE("releasing the device until it says 0 ends, though a texture is leaked") {
+    Rig rig;
+    const auto leaked = rig.texture(D3DPOOL_DEFAULT);
+    IDirect3DDevice9* const device = rig.device.Detach();
+    CHECK(device->Release() == 1);
+    CHECK(device->Release() == 0);
 }

@@ -79,14 +79,26 @@ TEST_CASE("dirty regions, eviction, PreLoad and LOD decide what is drawn") {
     CHECK(rig.sample(texture.Get()) == 0xFF000022);
 }
 
+TEST_CASE("a lock on the top level makes the levels below it dirty too") {
+    const Rig rig;
+    const auto texture = rig.texture(D3DPOOL_MANAGED, 4, 0);
+    fill(*texture.Get(), 0xFF000011);
+    texture->PreLoad();
+    fill(*texture.Get(), 0xFF000022, 1, nullptr, D3DLOCK_NO_DIRTY_UPDATE);
+    fill(*texture.Get(), 0xFF000033);
+    texture->SetLOD(1);
+    CHECK(rig.sample(texture.Get()) == 0xFF000022);
+}
+
 TEST_CASE("random locks of every level give what a real managed texture gives") {
     const Rig rig;
+    const support::Window window;
     ComPtr<IDirect3D9> plain;
-    plain.Attach(system_direct3d(false));
+    plain.Attach(test::shared_direct3d(false));
     ComPtr<IDirect3DDevice9> reference;
     D3DPRESENT_PARAMETERS parameters = rig.parameters;
-    plain->CreateDevice(0, D3DDEVTYPE_HAL, shared_window().handle(), D3DCREATE_HARDWARE_VERTEXPROCESSING,
-                        &parameters, &reference);
+    plain->CreateDevice(0, D3DDEVTYPE_HAL, window.handle(), D3DCREATE_HARDWARE_VERTEXPROCESSING, &parameters,
+                        &reference);
     std::mt19937 random(6); // NOLINT(cert-msc51-cpp): it must be repeatable.
     for (const D3DFORMAT format : {D3DFMT_A8R8G8B8, D3DFMT_R5G6B5, D3DFMT_L8, D3DFMT_DXT1, D3DFMT_DXT5}) {
         CAPTURE(format);

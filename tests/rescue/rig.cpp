@@ -9,19 +9,8 @@ support::Window& shared_window() {
     return window;
 }
 
-IDirect3D9* system_direct3d(bool ex) {
-    static IDirect3D9* made[2] = {};
-    IDirect3D9*& direct3d = made[ex ? 1 : 0];
-    if (IDirect3D9Ex* extended = nullptr; direct3d == nullptr) {
-        direct3d =
-            ex ? (Direct3DCreate9Ex(D3D_SDK_VERSION, &extended), extended) : Direct3DCreate9(D3D_SDK_VERSION);
-    }
-    direct3d->AddRef();
-    return direct3d;
-}
-
 Rig::Rig(Layers layers, DWORD flags) {
-    IDirect3D9* const below = strict.wrap(system_direct3d(layers != Layers::plain_on_plain));
+    IDirect3D9* const below = strict.wrap(test::shared_direct3d(layers != Layers::plain_on_plain));
     direct3d.Attach(layers == Layers::plain_on_ex ? rescue.wrap_as_plain(static_cast<IDirect3D9Ex*>(below))
                                                   : rescue.wrap(below));
     parameters.BackBufferWidth = Scene::tile_count * Scene::tile_size;
@@ -38,7 +27,7 @@ Rig::Rig(Layers layers, DWORD flags) {
 }
 
 Rig::~Rig() {
-    CHECK(findings(FindingKind::not_rescued).empty());
+    CHECK(findings(FindingKind::not_rescued).size() == failures_expected);
     CHECK(device.Reset() == 0);
     CHECK(direct3d.Reset() == 0);
     CHECK(strict.alive().empty());

@@ -3,6 +3,7 @@
 
 #include "faulty/scene.hpp"
 #include "proxy/doctor.hpp"
+#include "support/direct3d.hpp"
 #include "support/picture.hpp"
 #include "support/window.hpp"
 
@@ -21,8 +22,6 @@ enum class Layers : std::uint8_t { plain_on_ex, plain_on_plain, ex_on_ex };
 inline constexpr Layers plain_programs[] = {Layers::plain_on_ex, Layers::plain_on_plain};
 
 support::Window& shared_window();
-/// A new reference to the system's own.
-IDirect3D9* system_direct3d(bool ex);
 
 struct Rig {
     explicit Rig(Layers layers = Layers::plain_on_ex, DWORD flags = 0);
@@ -49,10 +48,12 @@ struct Rig {
     [[nodiscard]] std::vector<report::Finding> findings(FindingKind kind) const;
 
     proxy::Doctor strict;
-    proxy::Doctor rescue{{.mode = report::Mode::rescue, .pictures = false}};
+    proxy::Doctor rescue{{.mode = report::Mode::rescue}};
     ComPtr<IDirect3D9> direct3d;
     ComPtr<IDirect3DDevice9> device;
     D3DPRESENT_PARAMETERS parameters{};
+    /// How many not_rescued findings the test ends with.
+    std::size_t failures_expected = 0;
 };
 
 void fill(IDirect3DTexture9& texture, D3DCOLOR colour, UINT level = 0, const RECT* rect = nullptr,

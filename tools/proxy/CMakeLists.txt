@@ -5,6 +5,7 @@ add_library(losable_doctor STATIC
     com/device.cpp
     com/device_children.cpp
     com/device_setters.cpp
+    com/device_settings.cpp
     com/device_work.cpp
     com/direct3d.cpp
     com/object.cpp
@@ -16,6 +17,7 @@ add_library(losable_doctor STATIC
     com/surface.cpp
     com/swap_chain.cpp
     com/texture.cpp
+    com/turn.cpp
     com/vertex_declaration.cpp
     com/volume.cpp
     com/volume_texture.cpp

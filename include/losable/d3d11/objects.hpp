@@ -29,6 +29,7 @@ public:
 struct StreamOutput {
     std::span<const D3D11_SO_DECLARATION_ENTRY> entries{};
     std::span<const UINT> strides{};
+    /// Feature level 10 always rasterises stream 0; to draw nothing there, bind no target.
     UINT rasterized_stream = D3D11_SO_NO_RASTERIZED_STREAM;
 };
 

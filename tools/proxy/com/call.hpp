@@ -87,7 +87,7 @@ void clear_results(Results*... results) {
         }                                                                                                    \
     }
 
-/// The same, after waiting for this thread's turn. Set and draw calls are too frequent for that.
+/// The same, after waiting for this thread's turn. Set and draw calls leave that to SharedDevice.
 #define LOSABLE_ADMIT(call, ...)                                                                             \
     const Turn turn(this->turns());                                                                          \
     LOSABLE_ADMIT_AT_ONCE(call, __VA_ARGS__)

@@ -6,6 +6,7 @@
 #include "d3d9/description.hpp"
 #include "proxy/com/call.hpp"
 
+#include <functional>
 #include <optional>
 
 namespace losable::proxy {
@@ -62,6 +63,9 @@ protected:
     ~Keeper() = default;
 };
 
+/// What a program sets that is in no state block. They are made again in this order.
+enum class Setting : std::uint8_t { palette, current_palette, dialog_box_mode, frame_latency, gpu_priority };
+
 /// Looks after one device and its children. Its hooks run in the caller's turn, without the mutex.
 class Custodian {
 public:
@@ -77,8 +81,12 @@ public:
     virtual std::optional<HRESULT> answer(const Call& call) = 0;
     /// What the program hears of a status call or a Present.
     virtual HRESULT answered(const Call& call, HRESULT result) = 0;
+    /// How long the program should rest after that call, outside its turn.
+    [[nodiscard]] virtual DWORD take_rest_ms() = 0;
     /// Whether a call that has just failed did so because the device is lost.
     [[nodiscard]] virtual bool is_to_blame() = 0;
+    /// The same for a query that is not ready, which may be asked thousands of times a frame.
+    [[nodiscard]] virtual bool explains_delay() = 0;
     virtual HRESULT reset(D3DPRESENT_PARAMETERS* parameters, D3DDISPLAYMODEEX* mode, bool is_reset_ex) = 0;
 
     /// Only while Device::attention is set.
@@ -89,6 +97,8 @@ public:
 
     virtual void cursor_set(POINT hot_spot, Object& image) = 0;
     virtual void gamma_set(const D3DGAMMARAMP& ramp) = 0;
+    using Replay = std::function<HRESULT(IDirect3DDevice9Ex&)>;
+    virtual void setting_made(Setting setting, UINT index, Replay replay) = 0;
 };
 
 } // namespace losable::proxy

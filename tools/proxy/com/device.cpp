@@ -1,5 +1,6 @@
 #include "proxy/com/device.hpp"
 
+#include "proxy/com/shared_device.hpp"
 #include "proxy/com/surface.hpp"
 #include "proxy/com/swap_chain.hpp"
 
@@ -10,12 +11,13 @@ namespace losable::proxy {
 
 Device* Device::wrap(std::shared_ptr<Direct3D> direct3d, IDirect3DDevice9* real, const Call& call,
                      DWORD flags, const D3DPRESENT_PARAMETERS* parameters) {
-    auto* device = new Device(std::move(direct3d), real);
+    const bool is_shared = direct3d->parts().make_custodian && (flags & D3DCREATE_MULTITHREADED) != 0;
+    Device* const device =
+        is_shared ? new SharedDevice(std::move(direct3d), real) : new Device(std::move(direct3d), real);
     if (device->parts_.make_custodian) {
-
         device->creation_.BehaviorFlags = flags;
         device->custodian_ = device->parts_.make_custodian(*device, parameters);
-        device->turns_ = device->custodian_ ? &device->turn_mutex_ : nullptr;
+        device->turns_ = device->custodian_ ? &device->turn_lock_ : nullptr;
     }
     device->start_afresh(true);
     device->parts_.interceptor.device_created(*device);
@@ -32,6 +34,23 @@ Device::Device(std::shared_ptr<Direct3D> direct3d, IDirect3DDevice9* wrapped)
     is_ex_ = !direct3d_->looks_plain() && SUCCEEDED(wrapped->QueryInterface(IID_IDirect3DDevice9Ex, &ex));
     wrapped->GetCreationParameters(&creation_);
     wrapped->GetDeviceCaps(&caps_);
+}
+
+Device::Stay::Stay(Device& device) : device_(device.in_custody() ? &device : nullptr) {
+    if (device_ != nullptr) {
+        const Turn turn(device.turns());
+        ++device.held_children;
+    }
+}
+
+Device::Stay::~Stay() {
+    if (device_ == nullptr) {
+        return;
+    }
+    if (const Turn turn(device_->turns()); --device_->held_children + device_->references != 0) {
+        return;
+    }
+    device_->destroy();
 }
 
 void Device::destroy() {
@@ -108,6 +127,7 @@ void Device::start_afresh(bool clears_state) {
         const Lock lock(parts_.mutex);
         registry_.unpin_all();
         if (clears_state) {
+            in_scene = false;
             recording_.reset();
             receiver_ = &state_;
             state_.clear(caps_);
@@ -161,6 +181,7 @@ void Device::report_answer(const Call& call, HRESULT result) {
 
 template <class Forward>
 HRESULT Device::reset(const Call& call, const D3DPRESENT_PARAMETERS* parameters, Forward forward) {
+    const Stay stay(*this);
     const Turn turn(turns());
     const D3DPRESENT_PARAMETERS requested = parameters != nullptr ? *parameters : D3DPRESENT_PARAMETERS{};
     std::optional<HRESULT> result = admit(call);

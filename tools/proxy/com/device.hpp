@@ -19,7 +19,7 @@ enum class Guard : std::uint8_t {
     away = 4,
 };
 
-class Device final : public ForwardingDevice {
+class Device : public ForwardingDevice {
 public:
     /// Takes over the caller's reference. The wrapper frees itself when the real device goes.
     static Device* wrap(std::shared_ptr<Direct3D> direct3d, IDirect3DDevice9* real, const Call& call,
@@ -54,6 +54,10 @@ public:
 
     /// The observer sees each draw and clear while this is set. It clears it when it has seen enough.
     bool attention = false;
+    /// Draws need attention too while the program has a lock open on the copy of a buffer.
+    UINT open_buffer_locks = 0;
+    /// Between BeginScene and EndScene.
+    bool in_scene = false;
     std::unique_ptr<Attachment> intercepted;
     /// How many have references. Guarded by the mutex, or in custody by the turn.
     ULONG held_children = 0;
@@ -61,13 +65,22 @@ public:
     /// Makes a status call or a Present, which the parts always see.
     template <class Forward>
     HRESULT ask(const Call& call, Forward forward) {
-        const std::optional<HRESULT> answer = admit(call);
-        HRESULT result = answer ? *answer : forward();
-        if (custodian_) {
+        const Stay stay(*this);
+        HRESULT result = D3D_OK;
+        DWORD rest_ms = 0;
+        {
             const Turn turn(turns());
-            result = custodian_->answered(call, result);
+            const std::optional<HRESULT> answer = admit(call);
+            result = answer ? *answer : forward();
+            if (custodian_) {
+                result = custodian_->answered(call, result);
+                rest_ms = custodian_->take_rest_ms();
+            }
+            report_answer(call, result);
         }
-        report_answer(call, result);
+        if (rest_ms != 0) {
+            Sleep(rest_ms);
+        }
         return result;
     }
     /// In custody, a call that failed for a loss has succeeded.
@@ -183,7 +196,16 @@ public:
     HRESULT WINAPI SetDepthStencilSurface(IDirect3DSurface9* surface) noexcept override;
     HRESULT WINAPI SetCursorProperties(UINT x, UINT y, IDirect3DSurface9* image) noexcept override;
 
+    // device_settings.cpp
+    HRESULT WINAPI SetPaletteEntries(UINT palette, const PALETTEENTRY* entries) noexcept override;
+    HRESULT WINAPI SetCurrentTexturePalette(UINT palette) noexcept override;
+    HRESULT WINAPI SetDialogBoxMode(BOOL enable) noexcept override;
+    HRESULT WINAPI SetMaximumFrameLatency(UINT frames) noexcept override;
+    HRESULT WINAPI SetGPUThreadPriority(INT priority) noexcept override;
+
     // device_work.cpp
+    HRESULT WINAPI BeginScene() noexcept override;
+    HRESULT WINAPI EndScene() noexcept override;
     HRESULT WINAPI DrawPrimitive(D3DPRIMITIVETYPE type, UINT first, UINT count) noexcept override;
     HRESULT WINAPI DrawIndexedPrimitive(D3DPRIMITIVETYPE type, INT base, UINT lowest, UINT vertices,
                                         UINT first, UINT count) noexcept override;
@@ -215,7 +237,22 @@ public:
     HRESULT WINAPI ValidateDevice(DWORD* passes) noexcept override;
     HRESULT WINAPI CheckResourceResidency(IDirect3DResource9** resources, UINT32 count) noexcept override;
 
+protected:
+    Device(std::shared_ptr<Direct3D> direct3d, IDirect3DDevice9* wrapped);
+
 private:
+    /// Keeps a device in custody through a call in which a window procedure may release it.
+    class Stay {
+    public:
+        explicit Stay(Device& device);
+        ~Stay();
+        Stay(const Stay&) = delete;
+        Stay& operator=(const Stay&) = delete;
+
+    private:
+        Device* device_;
+    };
+
     /// What a creation's arguments say and the object itself does not.
     struct Extras {
         const void* code = nullptr;
@@ -224,8 +261,6 @@ private:
         /// Where the real object would say otherwise.
         const Description* description = nullptr;
     };
-
-    Device(std::shared_ptr<Direct3D> direct3d, IDirect3DDevice9* wrapped);
 
     [[nodiscard]] bool guarded() const { return guard_bits_.load(std::memory_order_relaxed) != 0; }
     void report_answer(const Call& call, HRESULT result);
@@ -253,6 +288,7 @@ private:
     template <class Api>
     HRESULT hand_out_bound(const Call& call, HRESULT result, Api** out, UINT slot);
 
+    HRESULT make_setting(Setting setting, UINT number, Custodian::Replay replay);
     void bind(UINT slot, IUnknown* wrapper, const void* caller);
     void bind_target(UINT slot, IDirect3DSurface9* surface, const void* caller);
     void fit_to_target(const Description& target);
@@ -262,7 +298,7 @@ private:
     StateMirror* receiver_ = &state_;
     const Parts parts_;
     std::shared_ptr<Direct3D> direct3d_;
-    Mutex turn_mutex_;
+    TurnLock turn_lock_;
     Registry registry_;
     std::unique_ptr<Custodian> custodian_;
 

@@ -3,7 +3,7 @@
 // The methods that draw, clear and copy.
 /// Gives the result of a draw call. What follows `invocation` describes it.
 #define LOSABLE_DRAW(invocation, ...)                                                                        \
-    (attention                                                                                               \
+    (attention || open_buffer_locks != 0                                                                     \
          ? attend(Draw{__VA_ARGS__}, LOSABLE_CALL(CallKind::work), [=, this] { return real()->invocation; }) \
          : real()->invocation)
 
@@ -29,6 +29,19 @@ HRESULT Device::attend(const Draw& draw, const Call& call, Forward forward) {
     const HRESULT result = forward();
     custodian_->after_draw();
     return result;
+}
+
+HRESULT Device::BeginScene() noexcept {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    const HRESULT result = real()->BeginScene();
+    in_scene = in_scene || SUCCEEDED(result);
+    return result;
+}
+
+HRESULT Device::EndScene() noexcept {
+    LOSABLE_ADMIT(LOSABLE_CALL(CallKind::other))
+    in_scene = false;
+    return real()->EndScene();
 }
 
 HRESULT Device::DrawPrimitive(D3DPRIMITIVETYPE type, UINT first, UINT count) noexcept {

@@ -22,15 +22,10 @@ public:
     HRESULT WINAPI GetRasterStatus(UINT chain, D3DRASTER_STATUS* out) noexcept override {
         LOSABLE_FORWARD(GetRasterStatus(chain, out));
     }
-    HRESULT WINAPI SetDialogBoxMode(BOOL enable) noexcept override {
-        LOSABLE_FORWARD(SetDialogBoxMode(enable));
-    }
 
     void WINAPI GetGammaRamp(UINT chain, D3DGAMMARAMP* out) noexcept override {
         LOSABLE_FORWARD_ALWAYS(GetGammaRamp(chain, out));
     }
-    HRESULT WINAPI BeginScene() noexcept override { LOSABLE_FORWARD(BeginScene()); }
-    HRESULT WINAPI EndScene() noexcept override { LOSABLE_FORWARD(EndScene()); }
     HRESULT WINAPI GetTransform(D3DTRANSFORMSTATETYPE type, D3DMATRIX* out) noexcept override {
         LOSABLE_FORWARD(GetTransform(type, out));
     }
@@ -61,14 +56,8 @@ public:
     HRESULT WINAPI GetSamplerState(DWORD sampler, D3DSAMPLERSTATETYPE type, DWORD* out) noexcept override {
         LOSABLE_FORWARD(GetSamplerState(sampler, type, out));
     }
-    HRESULT WINAPI SetPaletteEntries(UINT palette, const PALETTEENTRY* entries) noexcept override {
-        LOSABLE_FORWARD(SetPaletteEntries(palette, entries));
-    }
     HRESULT WINAPI GetPaletteEntries(UINT palette, PALETTEENTRY* out) noexcept override {
         LOSABLE_FORWARD(GetPaletteEntries(palette, out));
-    }
-    HRESULT WINAPI SetCurrentTexturePalette(UINT palette) noexcept override {
-        LOSABLE_FORWARD(SetCurrentTexturePalette(palette));
     }
     HRESULT WINAPI GetCurrentTexturePalette(UINT* out) noexcept override {
         LOSABLE_FORWARD(GetCurrentTexturePalette(out));
@@ -108,13 +97,7 @@ public:
     HRESULT WINAPI GetGPUThreadPriority(INT* out) noexcept override {
         LOSABLE_FORWARD(GetGPUThreadPriority(out));
     }
-    HRESULT WINAPI SetGPUThreadPriority(INT priority) noexcept override {
-        LOSABLE_FORWARD(SetGPUThreadPriority(priority));
-    }
     HRESULT WINAPI WaitForVBlank(UINT chain) noexcept override { LOSABLE_FORWARD(WaitForVBlank(chain)); }
-    HRESULT WINAPI SetMaximumFrameLatency(UINT frames) noexcept override {
-        LOSABLE_FORWARD(SetMaximumFrameLatency(frames));
-    }
     HRESULT WINAPI GetMaximumFrameLatency(UINT* out) noexcept override {
         LOSABLE_FORWARD(GetMaximumFrameLatency(out));
     }

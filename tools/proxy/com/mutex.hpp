@@ -24,24 +24,4 @@ private:
 
 using Lock = std::unique_lock<Mutex>;
 
-/// Holds a mutex, if there is one.
-class Turn {
-public:
-    explicit Turn(Mutex* mutex) : mutex_(mutex) {
-        if (mutex_ != nullptr) {
-            mutex_->lock();
-        }
-    }
-    ~Turn() {
-        if (mutex_ != nullptr) {
-            mutex_->unlock();
-        }
-    }
-    Turn(const Turn&) = delete;
-    Turn& operator=(const Turn&) = delete;
-
-private:
-    Mutex* mutex_;
-};
-
 } // namespace losable::proxy

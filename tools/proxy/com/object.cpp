@@ -87,7 +87,7 @@ ULONG Object::release_in_custody(const void* caller) {
         const Turn turn(turns_);
         Object& owner = root();
         if (owner.references == 0) {
-            return own_count();
+            return 0; // Some programs release until they hear this.
         }
         Lock lock(device.parts().mutex);
         device.parts().observer.released(*this, caller);

@@ -2,6 +2,7 @@
 
 #include "d3d9/description.hpp"
 #include "proxy/com/parts.hpp"
+#include "proxy/com/turn.hpp"
 
 #include <atomic>
 #include <memory>
@@ -71,7 +72,7 @@ public:
     IUnknown* take(const Call& call);
     [[nodiscard]] bool in_custody() const { return turns_ != nullptr; }
     /// Keeps other threads from the real objects while the custodian exchanges them. Null without one.
-    [[nodiscard]] Mutex* turns() const { return turns_; }
+    [[nodiscard]] TurnLock* turns() const { return turns_; }
     /// Where it is in its root.
     [[nodiscard]] Place place(std::optional<D3DBOX> box = std::nullopt) const {
         return role == Role::level ? Place{index / description.levels, index % description.levels, box}
@@ -115,7 +116,7 @@ protected:
 
     IUnknown* real_;
     const std::atomic<std::uint8_t>* guards_ = nullptr;
-    Mutex* turns_ = nullptr;
+    TurnLock* turns_ = nullptr;
 
 private:
     friend class Registry;

@@ -22,8 +22,10 @@ HRESULT Query::GetData(void* data, DWORD size, DWORD flags) noexcept {
     LOSABLE_ADMIT(LOSABLE_CALL_WITH(CallKind::poll, flags))
     const HRESULT result = real()->GetData(data, size, flags);
     // Without the flag, a lost device says "not yet" for ever.
-    const bool may_be_lost = FAILED(result) || (result == S_FALSE && (flags & D3DGETDATA_FLUSH) == 0);
-    if (!may_be_lost || !in_custody() || !device().custodian()->is_to_blame()) {
+    const bool may_hang = result == S_FALSE && (flags & D3DGETDATA_FLUSH) == 0;
+    Custodian* const custodian = device().custodian();
+    if (custodian == nullptr ||
+        !(FAILED(result) ? custodian->is_to_blame() : may_hang && custodian->explains_delay())) {
         return result;
     }
     // The event has happened, something was visible, and the timestamps are disjoint.

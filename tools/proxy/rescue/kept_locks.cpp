@@ -3,6 +3,8 @@
 #include "proxy/com/device.hpp"
 #include "proxy/rescue/kept_object.hpp"
 
+#include <cstring>
+
 namespace losable::proxy {
 
 bool KeptObject::is_mapped() const {
@@ -24,12 +26,26 @@ bool KeptObject::serves_locks() {
 void KeptObject::measure_stream(const Region& region, DWORD flags) {
     constexpr std::uint64_t affordable_bytes = 1 << 20;
     constexpr std::uint64_t affordable_rounds = 4;
-    if (defers_ || unkept_ || (flags & (D3DLOCK_DISCARD | D3DLOCK_NOOVERWRITE)) == 0) {
+    if (defers_ || (unkept_ && !streams_) || (flags & (D3DLOCK_DISCARD | D3DLOCK_NOOVERWRITE)) == 0) {
         return;
     }
-    streamed_bytes_ = (std::exchange(streamed_frame_, frame_) == frame_ ? streamed_bytes_ : 0) + region.width;
-    if (streamed_bytes_ > affordable_bytes + affordable_rounds * layout_.width && locks_.empty()) {
+    const auto is_dear = [&] {
+        return streamed_bytes_ > affordable_bytes + affordable_rounds * layout_.width;
+    };
+    if (streamed_frame_ != frame_) {
+        was_calm_ = !is_dear() || streamed_frame_ + 1 != frame_;
+        streamed_frame_ = frame_;
+        streamed_bytes_ = 0;
+    }
+    streamed_bytes_ += region.width;
+    if (!locks_.empty()) {
+        return;
+    }
+    if (is_dear()) {
         drawn_into();
+        streams_ = true;
+    } else if (streams_ && was_calm_ && OpenLock{.flags = flags}.mode() == WriteMode::discard) {
+        unkept_ = streams_ = false; // What was not copied is discarded here.
     }
 }
 
@@ -76,7 +92,8 @@ std::optional<HRESULT> KeptObject::lock(const Place& place, DWORD flags, Pixels&
     }
     if (is_buffer()) {
         pixels = in_copy(open, open.region);
-        want_attention();
+        wrapper_.wants_attention = true;
+        ++open_buffer_locks_;
     } else {
         pixels = in_copy(open, level_of(open.region));
         const D3DBOX box = place.box.value_or(D3DBOX{});
@@ -108,22 +125,53 @@ void KeptObject::locked(const Place& place, DWORD flags, Pixels pixels) {
 }
 
 /// Passes on what the program wrote into the copy.
-void KeptObject::send(OpenLock& lock) {
+void KeptObject::send(const OpenLock& lock) {
     if (lock.region.width == 0) {
         return;
     }
     if (defers_) {
         if (loaded_ && (is_buffer() || (lock.flags & D3DLOCK_NO_DIRTY_UPDATE) == 0)) {
-            mark_changed(lock.region);
+            // Direct3D records what is dirty on the top level, for all of them.
+            lock.region.level == 0 ? mark_with_mips(lock.region) : mark_changed(lock.region);
             want_attention();
         }
         return;
     }
-
     if (object_.get() == nullptr ||
         !StoredResource::upload(lock.region, core::as_const(in_copy(lock, lock.region)), lock.mode())) {
         mark_changed(lock.region);
         want_attention();
+    }
+}
+
+void KeptObject::end_buffer_lock(const OpenLock& lock) {
+    --open_buffer_locks_;
+    if (!locks_.empty() && locks_.back().direct.data == nullptr) {
+        // An Unlock does not say which lock it ends, so all of them take effect with the last.
+        OpenLock& outer = locks_.back();
+        cover(outer.region.x, outer.region.width, lock.region.x, lock.region.width);
+        if (lock.mode() != WriteMode::append && outer.mode() != WriteMode::discard && lock.writes()) {
+            outer.flags = lock.flags;
+        }
+        outer.flags &= lock.writes() ? ~DWORD{D3DLOCK_READONLY} : ~DWORD{0};
+        return;
+    }
+    const bool is_current = loaded_ && !core::entry_of(*this).dirty;
+    wrapper_.wants_attention = !is_current;
+    wrapper_.device().attention |= !is_current;
+    // These flags spare the program a wait for the GPU, even on a static buffer, but only at once.
+    const bool is_urgent = !is_managed() && lock.mode() != WriteMode::preserve && is_current;
+    const DWORD flags = lock.mode() == WriteMode::append ? D3DLOCK_NOOVERWRITE : D3DLOCK_DISCARD;
+    void* data = nullptr;
+    if (is_urgent && lock.region.width != 0 && object_.get() != nullptr &&
+        SUCCEEDED(object_.lock_buffer(lock.region.x, lock.region.width, flags, data)) && data != nullptr) {
+        std::memcpy(data, buffer_view_.data() + lock.region.x, lock.region.width);
+        object_.unlock(lock.region);
+    } else if (lock.writes() || !defers_) {
+        send(lock);
+    }
+    if (!copy_stays_in_view()) {
+        buffer_view_ = {};
     }
 }
 
@@ -162,7 +210,9 @@ std::optional<HRESULT> KeptObject::unlock(const Place& place) {
     if (open.direct.data != nullptr) {
         return end_direct_lock(open);
     }
-    if (open.writes() || !defers_) {
+    if (is_buffer()) {
+        end_buffer_lock(open);
+    } else if (open.writes() || !defers_) {
         send(open);
     }
     return D3D_OK;

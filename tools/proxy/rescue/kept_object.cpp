@@ -22,13 +22,6 @@ core::Contents contents_for(const Description& real) {
     return contents;
 }
 
-/// Widens a range to take in another.
-void cover(std::uint32_t& start, std::uint32_t& length, std::uint32_t other, std::uint32_t other_length) {
-    const std::uint32_t end = std::max(start + length, other + other_length);
-    start = std::min(start, other);
-    length = end - start;
-}
-
 } // namespace
 
 Description real_description(Description shown, bool emulates_managed) {
@@ -53,7 +46,8 @@ KeptObject::KeptObject(Object& wrapper, const Description& real, const std::uint
       keeps_(in_video_memory_ && layout_.width != 0 &&
              (is_managed() || !d3d9::is_depth_format(real.format)) && !wrapper.is_shared),
       defers_(keeps_ && (is_managed() || (is_buffer() && (real.usage & D3DUSAGE_DYNAMIC) == 0))),
-      loaded_(!defers_), unkept_(wrapper.is_shared || layout_.width == 0), frame_(frame) {
+      loaded_(!defers_), unkept_(wrapper.is_shared || layout_.width == 0),
+      open_buffer_locks_(wrapper.device().open_buffer_locks), frame_(frame) {
     object_.adopt(static_cast<IDirect3DResource9*>(wrapper.real_object()));
     expose(object_.get());
     wrapper_.wants_attention = !loaded_;
@@ -62,6 +56,11 @@ KeptObject::KeptObject(Object& wrapper, const Description& real, const std::uint
             changes_.emplace_back(layout_.whole(0, face));
         }
     }
+}
+
+KeptObject::~KeptObject() {
+    const auto is_on_copy = [](const OpenLock& open) { return open.direct.data == nullptr; };
+    open_buffer_locks_ -= is_buffer() ? static_cast<UINT>(std::ranges::count_if(locks_, is_on_copy)) : 0;
 }
 
 void KeptObject::salvage(const d3d9::Object& from) {
@@ -94,7 +93,7 @@ void KeptObject::on_lost(losable::Recovery kind) {
     StoredResource::on_lost(kind);
 }
 
-Status KeptObject::create(const Layout& /*layout*/, const std::byte* contents) {
+Status KeptObject::create(const std::byte* contents) {
     if (Status status = object_.create(backend().device(), real_); !status) {
         return status;
     }
@@ -102,7 +101,7 @@ Status KeptObject::create(const Layout& /*layout*/, const std::byte* contents) {
     if ((real_.usage & D3DUSAGE_AUTOGENMIPMAP) != 0) {
         static_cast<IDirect3DBaseTexture9*>(object_.get())->SetAutoGenFilterType(mip_filter_);
     }
-    if (lod_ != 0) {
+    if (lod_ != 0 && !in_video_memory_) {
         static_cast<IDirect3DBaseTexture9*>(object_.get())->SetLOD(lod_);
     }
     if (priority_ != 0) {
@@ -233,6 +232,19 @@ Region KeptObject::shrink(const Region& top, UINT level) const {
     return region;
 }
 
+void KeptObject::cover(std::uint32_t& start, std::uint32_t& length, std::uint32_t other,
+                       std::uint32_t other_length) {
+    const std::uint32_t end = std::max(start + length, other + other_length);
+    start = std::min(start, other);
+    length = end - start;
+}
+
+void KeptObject::mark_with_mips(const Region& top) {
+    for (UINT level = 0; level < layout_.levels; ++level) {
+        mark_changed(shrink(top, level));
+    }
+}
+
 void KeptObject::note_change(const Region& top) {
     if (changes_.empty()) {
         return;
@@ -251,9 +263,7 @@ void KeptObject::add_dirty(const Place& place) {
     const Region top = region_at(place).value_or(layout_.whole(0, place.face));
     note_change(top);
     if (defers_ && loaded_ && has_copy()) {
-        for (UINT level = 0; level < layout_.levels; ++level) {
-            mark_changed(shrink(top, level));
-        }
+        mark_with_mips(top);
         want_attention();
     }
 }
@@ -310,6 +320,7 @@ void KeptObject::drawn_into() {
         }
     } else if (is_buffer() || !is_managed()) {
         unkept_ = true;
+        streams_ = false;
         forget_copy();
     }
 }
@@ -334,7 +345,9 @@ DWORD KeptObject::exchange_lod(std::optional<DWORD> lod) {
     const DWORD before = lod_;
     if (lod && is_managed()) {
         lod_ = std::min<DWORD>(*lod, real_.levels - 1);
-        static_cast<IDirect3DBaseTexture9*>(object_.get())->SetLOD(lod_);
+        if (!in_video_memory_) { // DXVK would obey it there too, on top of the emulation.
+            static_cast<IDirect3DBaseTexture9*>(object_.get())->SetLOD(lod_);
+        }
         want_attention();
     }
     return before;

@@ -18,6 +18,9 @@ class KeptObject : public d3d9::StoredResource, public Keeper {
 public:
     /// `frame` is the device's count of frames.
     KeptObject(Object& wrapper, const Description& real, const std::uint64_t& frame);
+    ~KeptObject() override;
+    KeptObject(const KeptObject&) = delete;
+    KeptObject& operator=(const KeptObject&) = delete;
 
     [[nodiscard]] DWORD emulated_lod() const { return in_video_memory_ ? lod_ : 0; }
     /// Whether it has contents that cannot come back.
@@ -51,7 +54,7 @@ protected:
 
 private:
     struct OpenLock {
-        Region region;
+        Region region{};
         DWORD flags = 0;
         /// Set if the real object granted it.
         Pixels direct{};
@@ -70,8 +73,12 @@ private:
         [[nodiscard]] bool writes() const { return (flags & D3DLOCK_READONLY) == 0; }
     };
 
-    Status create(const Layout& layout, const std::byte* contents) override;
+    Status create(const std::byte* contents) override;
     [[nodiscard]] std::uint64_t copy_bytes() const override { return copy_layout_.bytes(); }
+    /// Programs lock these often, and keep the pointer.
+    [[nodiscard]] bool copy_stays_in_view() const override {
+        return is_buffer() && (is_managed() || !defers_);
+    }
     Status fill(const std::byte* contents) override;
     Status upload(const Region& region, ConstPixels pixels, WriteMode mode) override;
     void salvage(const d3d9::Object& from);
@@ -86,6 +93,9 @@ private:
     [[nodiscard]] Region level_of(const Region& region) const {
         return layout_.whole(region.level, region.layer);
     }
+    /// Widens a range to take in another.
+    static void cover(std::uint32_t& start, std::uint32_t& length, std::uint32_t other,
+                      std::uint32_t other_length);
     [[nodiscard]] Region shrink(const Region& top, UINT level) const;
     void note_change(const Region& top);
     void want_attention();
@@ -96,7 +106,9 @@ private:
     [[nodiscard]] std::vector<OpenLock>::iterator find_lock(const Place& place);
     [[nodiscard]] bool lends_context() const;
     [[nodiscard]] Pixels in_copy(const OpenLock& lock, const Region& region) const;
-    void send(OpenLock& lock);
+    void send(const OpenLock& lock);
+    void mark_with_mips(const Region& top);
+    void end_buffer_lock(const OpenLock& lock);
     std::optional<HRESULT> end_direct_lock(const OpenLock& lock);
 
     Object& wrapper_;
@@ -112,16 +124,22 @@ private:
     bool loaded_;
     bool unkept_;
     std::vector<OpenLock> locks_;
-    /// A buffer's copy stays mapped, since it is locked often and programs keep the pointer.
+    /// A buffer's copy, while it is locked or for as long as copy_stays_in_view().
     core::ContentStore::View buffer_view_;
     /// The object of an earlier device, until the program ends its locks on it.
     d3d9::Object outgoing_;
     /// What UpdateTexture would copy from each face.
     std::vector<std::optional<Region>> changes_;
 
+    /// The device's count of them, which must not keep those that the program never ends.
+    UINT& open_buffer_locks_;
     const std::uint64_t& frame_;
     std::uint64_t streamed_frame_ = 0;
     std::uint64_t streamed_bytes_ = 0;
+    /// It is unkept for that reason alone.
+    bool streams_ = false;
+    /// Keeping it would have been cheap in the last frame.
+    bool was_calm_ = true;
 
     DWORD lod_ = 0;
     DWORD priority_ = 0;

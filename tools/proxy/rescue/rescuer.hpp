@@ -5,6 +5,7 @@
 
 #include <losable/d3d9/device.hpp>
 
+#include <map>
 #include <unordered_set>
 
 namespace losable::proxy {
@@ -37,11 +38,16 @@ public:
     [[nodiscard]] UINT available_memory(UINT reported) const override;
     void cursor_set(POINT hot_spot, Object& image) override;
     void gamma_set(const D3DGAMMARAMP& ramp) override { gamma_ramp_ = ramp; }
+    void setting_made(Setting setting, UINT index, Replay replay) override {
+        settings_[{setting, index}] = std::move(replay);
+    }
 
     // Losses and resets, in rescuer_recovery.cpp.
     std::optional<HRESULT> answer(const Call& call) override;
     HRESULT answered(const Call& call, HRESULT result) override;
+    [[nodiscard]] DWORD take_rest_ms() override { return std::exchange(rest_ms_, 0); }
     [[nodiscard]] bool is_to_blame() override;
+    [[nodiscard]] bool explains_delay() override;
     HRESULT reset(D3DPRESENT_PARAMETERS* parameters, D3DDISPLAYMODEEX* mode, bool is_reset_ex) override;
 
 private:
@@ -61,6 +67,7 @@ private:
     void vacate_implicit(losable::Recovery kind);
     void occupy_implicit();
 
+    [[nodiscard]] bool can_reset_here() const { return GetCurrentThreadId() == real_thread_; }
     [[nodiscard]] bool is_troubled() const;
     [[nodiscard]] bool can_recover();
     void set_away(bool away);
@@ -79,6 +86,8 @@ private:
     const MakeDirect3D make_direct3d_;
     ComPtr<IDirect3D9> direct3d_;
     D3DDEVICE_CREATION_PARAMETERS creation_{};
+    /// The thread that made the real device, which need not be the one that made the first.
+    DWORD real_thread_ = GetCurrentThreadId();
     /// One for each of the device's own swap chains.
     std::vector<D3DPRESENT_PARAMETERS> parameters_;
     std::optional<d3d9::Device> library_;
@@ -94,6 +103,9 @@ private:
     std::uint32_t lod_samplers_ = 0;
     std::optional<Cursor> cursor_;
     std::optional<D3DGAMMARAMP> gamma_ramp_;
+    std::map<std::pair<Setting, UINT>, Replay> settings_;
+    DWORD rest_ms_ = 0;
+    std::uint64_t next_inquiry_ = 0;
 
     /// The real objects are released.
     bool away_ = false;

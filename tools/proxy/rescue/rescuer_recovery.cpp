@@ -47,6 +47,17 @@ bool Rescuer::is_to_blame() {
     return backend_->supervisor().fault_pending() || !backend_->registry().available() || enter().is_gone();
 }
 
+bool Rescuer::explains_delay() {
+    // Asking a 9Ex device is slow.
+    constexpr std::uint64_t interval_ms = 50;
+    const std::uint64_t now = GetTickCount64();
+    if (now < next_inquiry_ && !is_troubled()) {
+        return false;
+    }
+    next_inquiry_ = now + interval_ms;
+    return is_to_blame();
+}
+
 void Rescuer::set_away(bool away) {
     away_ = away;
     device_.guard(Guard::away, away);
@@ -112,17 +123,26 @@ bool Rescuer::wait_for_device() {
 
 bool Rescuer::recover() {
     // Only the device's thread may reset it, and the library resets one swap chain.
-    if (!device_.on_own_thread() || parameters_.size() > 1) {
+    if (!can_reset_here() || parameters_.size() > 1) {
         backend_->supervisor().notice({Cause::driver_error});
     }
     drop_unused();
     hand_over_extras();
+    if (device_.in_scene && !away_) {
+        backend_->device().EndScene();
+    }
     busy_ = true;
     set_away(true);
     const bool is_back = wait_for_device();
     busy_ = false;
     if (is_back) {
         apply_bindings(backend_->runtime, device_.state().values);
+        for (const auto& [setting, replay] : settings_) {
+            replay(*device_.real());
+        }
+        if (device_.in_scene) {
+            backend_->device().BeginScene();
+        }
         conclude(true);
     }
     return is_back;
@@ -151,6 +171,7 @@ void Rescuer::conclude(bool was_loss) {
 }
 
 HRESULT Rescuer::replace_device(IDirect3DDevice9** out) {
+    real_thread_ = GetCurrentThreadId();
     const auto attempt = [&] {
         std::vector<D3DPRESENT_PARAMETERS> parameters = parameters_;
         const UINT adapter = creation_.AdapterOrdinal < direct3d_->GetAdapterCount()
@@ -189,6 +210,9 @@ HRESULT Rescuer::answered(const Call& call, HRESULT result) {
     if (result == D3DERR_WASSTILLDRAWING || (device_.is_ex() && result != D3D_OK && SUCCEEDED(result))) {
         return result;
     }
+    if (result == S_PRESENT_MODE_CHANGED && !can_reset_here()) {
+        result = D3D_OK; // It is not worth a new device.
+    }
     if (d3d9::Backend& backend = enter(); !away_ && !backend.observe(call.method, result)) {
         return result;
     }
@@ -210,9 +234,7 @@ HRESULT Rescuer::answered(const Call& call, HRESULT result) {
         // DXVK does not say that a 9Ex device is occluded.
         note_focus(call, emulates_managed() && !parameters_[0].Windowed &&
                              (result == S_PRESENT_OCCLUDED || !has_foreground()));
-        if (result != D3D_OK) {
-            Sleep(unseen_frame_ms);
-        }
+        rest_ms_ = result != D3D_OK ? unseen_frame_ms : 0;
     }
     // A Reset that was refused for its parameters has its documented effect too.
     if (device_.reset_failed() && !device_.is_ex()) {
@@ -245,6 +267,7 @@ HRESULT Rescuer::postpone_reset(D3DPRESENT_PARAMETERS& parameters) {
 }
 
 HRESULT Rescuer::reset_real(D3DPRESENT_PARAMETERS* parameters, D3DDISPLAYMODEEX* mode, bool is_reset_ex) {
+    hand_over_extras();
     busy_ = true;
     set_away(!library_->is_ex());
     backend_->state.configure(device_.is_ex(), {});
@@ -268,6 +291,7 @@ HRESULT Rescuer::reset(D3DPRESENT_PARAMETERS* parameters, D3DDISPLAYMODEEX* mode
     IDirect3DDevice9& real = enter().device();
     if (!device_.is_ex()) {
         real.EndScene();
+        device_.in_scene = false;
         if (ComPtr<IDirect3DStateBlock9> abandoned; device_.is_recording()) {
             real.EndStateBlock(&abandoned);
         }
@@ -279,6 +303,11 @@ HRESULT Rescuer::reset(D3DPRESENT_PARAMETERS* parameters, D3DDISPLAYMODEEX* mode
     HRESULT result = D3D_OK;
     if (is_unseen || (is_to_blame() && !(can_recover() && recover()))) {
         result = away_ ? D3DERR_DEVICELOST : postpone_reset(*parameters);
+    } else if (!can_reset_here()) {
+        result = postpone_reset(*parameters);
+        if (SUCCEEDED(result) && can_recover() && !recover()) {
+            return D3DERR_DEVICELOST;
+        }
     } else {
         D3DPRESENT_PARAMETERS asked = *parameters;
         const bool leaves_full_screen = !parameters_[0].Windowed && parameters->Windowed;

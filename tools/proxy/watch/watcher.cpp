@@ -254,6 +254,9 @@ void Watcher::not_rescued(const std::string& detail) {
 }
 
 void Watcher::hear_of_loss(Device& device, const Call& call, HRESULT result, Lock& lock) {
+    if (device.real() == nullptr) {
+        return; // Rescue has given up, and has said so.
+    }
     // A refused Reset leaves the device "not reset", which is no new loss.
     const bool after_refusal = device.reset_failed() && call.kind != CallKind::reset;
     if (!device_notes(device).lost && !after_refusal) {

@@ -1,0 +1,107 @@
+// Programs that use one device from several threads.
+#include "proxy/com/turn.hpp"
+#include "rig.hpp"
+
+#include <atomic>
+#include <thread>
+
+using namespace rescue_test;
+
+TEST_CASE("a thread that loads textures goes on through recoveries") {
+    const Rig rig(Layers::plain_on_ex, D3DCREATE_MULTITHREADED);
+    std::atomic<bool> done = false;
+    std::atomic<int> failures = 0;
+    ComPtr<IDirect3DTexture9> last;
+    std::thread loader([&] {
+        for (bool is_last = false; !is_last; Sleep(0)) {
+            is_last = done;
+            D3DLOCKED_RECT locked{};
+            if (FAILED(rig->CreateTexture(1, 1, 1, 0, D3DFMT_A8R8G8B8, D3DPOOL_MANAGED, &last, nullptr)) ||
+                FAILED(last->LockRect(0, &locked, nullptr, 0))) {
+                ++failures;
+                return;
+            }
+            *static_cast<D3DCOLOR*>(locked.pBits) = 0xFF336699;
+            failures += FAILED(last->UnlockRect(0)) ? 1 : 0;
+        }
+    });
+    for (const Loss loss : {Loss::ordinary, Loss::removal, Loss::ordinary}) {
+        rig.strict.injector().lose(loss);
+        rig->Present(nullptr, nullptr, nullptr, nullptr);
+    }
+    done = true;
+    loader.join();
+    REQUIRE(failures == 0);
+    CHECK(rig.rescue.report().totals.recoveries == 3);
+    CHECK(rig.sample(last.Get()) == 0xFF336699);
+}
+
+TEST_CASE("a thread that draws goes on through another's recoveries") {
+    const Rig rig(Layers::plain_on_ex, D3DCREATE_MULTITHREADED);
+    const auto texture = rig.texture(D3DPOOL_MANAGED);
+    fill(*texture.Get(), 0xFF336699);
+    std::atomic<bool> done = false;
+    std::atomic<int> scenes = 0;
+    std::atomic<int> failures = 0;
+    std::thread drawer([&] {
+        constexpr float corners[3][4] = {{0, 0, 0, 1}, {2, 0, 0, 1}, {0, 2, 0, 1}};
+        for (; !done; ++scenes) {
+            failures += FAILED(rig->BeginScene()) ? 1 : 0;
+            for (int draw = 0; draw < 20; ++draw) {
+                failures +=
+                    FAILED(rig->SetFVF(D3DFVF_XYZRHW)) || FAILED(rig->SetTexture(0, texture.Get())) ||
+                            FAILED(rig->DrawPrimitiveUP(D3DPT_TRIANGLELIST, 1, corners, sizeof corners[0]))
+                        ? 1
+                        : 0;
+            }
+            failures += FAILED(rig->EndScene()) ? 1 : 0;
+        }
+    });
+    for (const Loss loss : {Loss::removal, Loss::ordinary, Loss::removal}) {
+        for (const int before = scenes; scenes < before + 2;) {
+            Sleep(0);
+        }
+        rig.strict.injector().lose(loss);
+        rig->Present(nullptr, nullptr, nullptr, nullptr);
+    }
+    done = true;
+    drawer.join();
+    CHECK(failures == 0);
+    CHECK(rig.rescue.report().totals.recoveries == 3);
+    CHECK(rig.sample(texture.Get()) == 0xFF336699);
+}
+
+TEST_CASE("after a render thread has recovered, the window's thread can still call and reset") {
+    Rig rig(Layers::plain_on_ex, D3DCREATE_MULTITHREADED);
+    const auto texture = rig.texture(D3DPOOL_MANAGED);
+    fill(*texture.Get(), 0xFF336699);
+    rig.strict.injector().lose();
+    std::atomic<HRESULT> presented = E_PENDING;
+    std::thread renderer([&] { presented = rig->Present(nullptr, nullptr, nullptr, nullptr); });
+    while (presented == E_PENDING) {
+        rig->GetAvailableTextureMem();
+        support::pump_messages();
+    }
+    renderer.join();
+    CHECK(presented == D3D_OK);
+    CHECK(rig.reset(100) == D3D_OK);
+    CHECK(support::read_picture(*rig.device.Get()).size.width == 100);
+    CHECK(rig.sample(texture.Get()) == 0xFF336699);
+}
+
+TEST_CASE("a thread that waits long for its turn still answers the messages that are sent to its window") {
+    proxy::TurnLock turns;
+    std::atomic<bool> taken = false;
+    LRESULT answered = 0;
+    std::thread holder([&, window = shared_window().handle()] {
+        const proxy::Turn turn(&turns);
+        taken = true;
+        answered = SendMessageTimeoutW(window, WM_NULL, 0, 0, SMTO_NORMAL, 20'000, nullptr);
+    });
+    while (!taken) {
+        Sleep(0);
+    }
+    (void)proxy::Turn(&turns);
+    holder.join();
+    CHECK(answered != 0);
+}
