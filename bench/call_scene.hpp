@@ -14,7 +14,7 @@ using losable::d3d9::ComPtr;
 /// Frames of many small calls, for timing the proxy's wrappers.
 class CallScene {
 public:
-    CallScene(IDirect3D9* direct3d, HWND window) {
+    CallScene(IDirect3D9* direct3d, HWND window, DWORD behavior = 0) {
         direct3d_.Attach(direct3d);
         D3DPRESENT_PARAMETERS parameters{};
         parameters.BackBufferWidth = 64;
@@ -22,8 +22,9 @@ public:
         parameters.SwapEffect = D3DSWAPEFFECT_DISCARD;
         parameters.Windowed = TRUE;
         parameters.PresentationInterval = D3DPRESENT_INTERVAL_IMMEDIATE;
-        require(direct3d_->CreateDevice(0, D3DDEVTYPE_HAL, window, D3DCREATE_HARDWARE_VERTEXPROCESSING,
-                                        &parameters, &device_));
+        require(direct3d_->CreateDevice(0, D3DDEVTYPE_HAL, window,
+                                        behavior | D3DCREATE_HARDWARE_VERTEXPROCESSING, &parameters,
+                                        &device_));
         require(device_->CreateQuery(D3DQUERYTYPE_EVENT, &finished_));
         require(device_->CreateVertexBuffer(sizeof(Triangle) * draws, D3DUSAGE_DYNAMIC | D3DUSAGE_WRITEONLY,
                                             0, D3DPOOL_DEFAULT, &vertices_, nullptr));

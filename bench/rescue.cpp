@@ -124,6 +124,10 @@ void measure_rescue_overhead(const losable::proxy::Doctor& rescue, HWND window) 
     compare("rescue_overhead_heavy", {}, "a Get, Release and lock for each of 2,000 draws",
             &CallScene::heavy_frame);
     compare("rescue_overhead_setters", {}, "20,000 Set calls and no draw", &CallScene::setters_frame);
+    rescued = CallScene(make_direct3d(&rescue), window, D3DCREATE_MULTITHREADED);
+    plain = CallScene(make_direct3d(nullptr), window, D3DCREATE_MULTITHREADED);
+    compare("rescue_overhead_threaded", {}, "20,000 calls on a multithreaded device",
+            &CallScene::cheap_frame);
 }
 
 /// Only one device can be in full screen, so these cannot take turns.

@@ -59,13 +59,12 @@ struct ListLinks {
 
 enum class Queue : std::uint8_t { none, at_once, last, on_demand, retry, graveyard };
 
-/// The manager's record of one resource. It lives in the resource, so enrolling allocates nothing.
+/// The manager's record of one resource. It lives in the resource.
 struct Entry {
     /// The API object while it is live and up to date.
     std::atomic<void*> ready{nullptr};
     void* object = nullptr;
     std::shared_ptr<core::Registry> registry;
-    ListLinks roster;
     ListLinks queued;
     core::Edges* edges = nullptr;
     ResourceId id = 0;
@@ -75,6 +74,8 @@ struct Entry {
     std::string name;
     Site site;
     Traits traits;
+    /// In its roster.
+    std::uint32_t place = 0;
     std::uint32_t visit = 0;
     /// Handles beyond the first.
     std::atomic<std::uint32_t> sharers{0};

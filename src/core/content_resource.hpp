@@ -49,12 +49,10 @@ public:
     /// The commonest write, to a range of a transient buffer, at next to no cost. Null if that cannot be.
     /// Otherwise `size` is exact, and a Lock must take it over.
     [[nodiscard]] std::byte* open_range(std::uint32_t offset, std::uint32_t& size, WriteMode mode) {
-        if (!maps_directly_ || !registry().can_call_device() ||
-            entry_of(*this).ready.load(std::memory_order_relaxed) == nullptr ||
-            !axis_fits(offset, size, contents_.layout.width, 1) || size == 0) {
-            return nullptr;
-        }
-        std::byte* const data = map_range(offset, size, mode);
+        const bool can = maps_directly_ && entry_of(*this).ready.load(std::memory_order_relaxed) != nullptr &&
+                         registry().can_call_device() && axis_fits(offset, size, contents_.layout.width, 1) &&
+                         size != 0;
+        std::byte* const data = can ? map_range(offset, size, mode) : nullptr;
         if (data != nullptr) {
             registry().begin_direct_lock(*this);
         }

@@ -88,8 +88,13 @@ ResourceHandle& ResourceHandle::operator=(ResourceHandle&& other) noexcept {
 
 void ResourceHandle::reset() noexcept {
     Resource* const resource = take();
-    if (resource != nullptr &&
-        (resource->entry_.sharers == 0 || resource->entry_.sharers.fetch_sub(1) == 0)) {
+    if (resource == nullptr) {
+        return;
+    }
+    // Fetches the rest of the record now, since behind a lock each part would be waited for in turn.
+    (void)resource->entry_.bytes.load(std::memory_order_relaxed);
+    (void)resource->entry_.parked.load(std::memory_order_relaxed);
+    if (resource->entry_.sharers == 0 || resource->entry_.sharers.fetch_sub(1) == 0) {
         registry_of(*resource).leave(*resource);
     }
 }

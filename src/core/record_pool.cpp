@@ -1,9 +1,10 @@
 #include "core/record_pool.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <memory>
-#include <new>
 #include <utility>
+#include <vector>
 
 namespace losable::core {
 namespace {
@@ -15,12 +16,13 @@ void*& word_before(void* record) {
 
 } // namespace
 
-/// The slabs of one size of record. Those with room come first.
+/// The slabs of one size of record.
 struct RecordPool::Shelf {
     RecordPool& pool;
     std::size_t stride;
     std::size_t alignment;
-    std::list<Slab> slabs{};
+    /// Those with room. A slab belongs to its records, and goes with the last.
+    std::vector<Slab*> open{};
 };
 
 struct RecordPool::Slab {
@@ -34,11 +36,24 @@ struct RecordPool::Slab {
         }
     }
 
-    void give_back(void* record) { word_before(record) = std::exchange(first_free, record); }
+    void give_back(void* record) {
+        if (first_free == nullptr) {
+            place = shelf.open.size();
+            shelf.open.push_back(this);
+        }
+        word_before(record) = std::exchange(first_free, record);
+    }
+
+    void close() const {
+        shelf.open.back()->place = place;
+        shelf.open[place] = shelf.open.back();
+        shelf.open.pop_back();
+    }
 
     Shelf& shelf;
     std::unique_ptr<std::byte[]> memory;
-    std::list<Slab>::iterator place;
+    /// In Shelf::open.
+    std::size_t place = 0;
     void* first_free = nullptr;
     std::size_t used = 0;
 };
@@ -58,42 +73,36 @@ void* RecordPool::allocate(std::size_t size, std::size_t alignment) {
     if (shelf == shelves_.end()) {
         shelf = shelves_.insert(shelf, {*this, stride, alignment});
     }
-    std::list<Slab>& slabs = shelf->slabs;
-    if (slabs.empty() || slabs.front().first_free == nullptr) {
-        slabs.emplace_front(*shelf, std::max<std::size_t>(slab_bytes_ / stride, 1));
-        slabs.front().place = slabs.begin();
+    if (shelf->open.empty()) {
+        shelf->open.reserve(std::bit_ceil(++slabs_)); // So that freeing never allocates.
+        (void)std::pmr::polymorphic_allocator<>(&headers_).new_object<Slab>(
+            *shelf, std::max<std::size_t>(slab_bytes_ / stride, 1));
     }
-    Slab& slab = slabs.front();
+    Slab& slab = *shelf->open.back();
     void* const record = slab.first_free;
     slab.first_free = std::exchange(word_before(record), &slab);
     ++slab.used;
     if (slab.first_free == nullptr) {
-        slabs.splice(slabs.end(), slabs, slab.place);
+        slab.close();
     }
     return record;
 }
 
 void RecordPool::free(void* record) noexcept {
-    Slab& slab = *static_cast<Slab*>(word_before(record));
-    std::list<Slab>& slabs = slab.shelf.slabs;
-    const std::lock_guard lock(slab.shelf.pool.mutex_);
-    if (--slab.used == 0) {
-        slabs.erase(slab.place);
-        return;
+    Slab* const slab = static_cast<Slab*>(word_before(record));
+    RecordPool& pool = slab->shelf.pool;
+    const std::lock_guard lock(pool.mutex_);
+    slab->give_back(record);
+    if (--slab->used == 0) {
+        slab->close();
+        --pool.slabs_;
+        std::pmr::polymorphic_allocator<>(&pool.headers_).delete_object(slab);
     }
-    if (slab.first_free == nullptr) {
-        slabs.splice(slabs.begin(), slabs, slab.place);
-    }
-    slab.give_back(record);
 }
 
 std::size_t RecordPool::slabs() const {
     const std::lock_guard lock(mutex_);
-    std::size_t count = 0;
-    for (const Shelf& shelf : shelves_) {
-        count += shelf.slabs.size();
-    }
-    return count;
+    return slabs_;
 }
 
 } // namespace losable::core

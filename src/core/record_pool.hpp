@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <list>
+#include <memory_resource>
 #include <mutex>
 
 namespace losable::core {
@@ -32,7 +33,10 @@ private:
 
     const std::size_t slab_bytes_;
     mutable std::mutex mutex_;
+    /// The slabs' bookkeeping lies together, so that it stays in the cache.
+    std::pmr::unsynchronized_pool_resource headers_{std::pmr::new_delete_resource()};
     std::list<Shelf> shelves_;
+    std::size_t slabs_ = 0;
 };
 
 } // namespace losable::core

@@ -59,7 +59,7 @@ Result<Resource*> Registry::enrol(std::unique_ptr<Resource> resource, const Labe
     }
     Resource& enrolled = *resource.release();
     entry.id = ++last_id_;
-    roster_of(enrolled).push_back(enrolled);
+    roster_of(enrolled).add(enrolled);
     for (const Dependency& needed : label.depends_on) {
         (void)graph_.connect(enrolled, *Access::resource(*needed.handle)); // Nothing needs it yet.
     }
@@ -279,16 +279,13 @@ std::optional<RecoveryReport> Registry::last_recovery() const {
 }
 
 std::vector<Resource*> Registry::oldest_first(Recovery kind) const {
-    Resource* watcher = rosters_[1].front();
-    Resource* other = kind == Recovery::soft_reset ? nullptr : rosters_[0].front();
-    std::vector<Resource*> merged;
-    merged.reserve(rosters_[1].size() + (other != nullptr ? rosters_[0].size() : 0));
-    while (watcher != nullptr || other != nullptr) {
-        Resource*& older =
-            other == nullptr || (watcher != nullptr && OlderFirst()(watcher, other)) ? watcher : other;
-        merged.push_back(older);
-        older = Roster::next(*older);
+    std::vector<Resource*> watchers = rosters_[1].list();
+    if (kind == Recovery::soft_reset) {
+        return watchers;
     }
+    const std::vector<Resource*> others = rosters_[0].list();
+    std::vector<Resource*> merged(watchers.size() + others.size());
+    std::ranges::merge(watchers, others, merged.begin(), OlderFirst());
     return merged;
 }
 

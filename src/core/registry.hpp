@@ -4,7 +4,8 @@
 #include "core/dependencies.hpp"
 #include "core/diagnostic_log.hpp"
 #include "core/record_pool.hpp"
-#include "core/resource_list.hpp"
+#include "core/roster.hpp"
+#include "core/work_queue.hpp"
 #include "os/os.hpp"
 
 #include <array>
@@ -143,8 +144,6 @@ public:
 private:
     using Lock = std::unique_lock<std::mutex>;
     using Queue = detail::Queue;
-    using Roster = ResourceList<&detail::Entry::roster>;
-    using WorkQueue = ResourceList<&detail::Entry::queued>;
 
     /// The recovery under way.
     struct Episode {

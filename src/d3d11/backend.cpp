@@ -113,6 +113,18 @@ void Backend::drop_device() {
         runtime.context()->Flush();
         runtime.detach();
     }
+    if (const auto left = std::exchange(left_device_, {}).lock();
+        left && reference_count(*left->Get()) == 1) {
+        left->Reset();
+    }
+}
+
+std::shared_ptr<OldDevice> Backend::leave_device() {
+    std::shared_ptr<OldDevice> left = left_device_.lock();
+    if (!left || left->Get() != runtime.device()) {
+        left_device_ = left = std::make_shared<OldDevice>(runtime.device());
+    }
+    return left;
 }
 
 void Backend::close() {

@@ -39,6 +39,9 @@ public:
     /// Takes note of where a resource's object, which is about to be released, was bound.
     void unbind(Resource& owner, ID3D11DeviceChild* object, Tether& tether);
 
+    /// For a presenter that has released its chain. It is emptied if the device goes and nobody else has it.
+    [[nodiscard]] std::shared_ptr<OldDevice> leave_device();
+
     [[nodiscard]] ID3D11Device& device() const { return *runtime.device(); }
 
     [[nodiscard]] void* native_device() const override { return runtime.device(); }
@@ -79,6 +82,7 @@ private:
     void announce_changes();
     [[nodiscard]] core::Attempt judge_reset(const Status& status);
 
+    std::weak_ptr<OldDevice> left_device_;
     /// Set for a device that we made.
     std::optional<DeviceFactory> factory_;
     Callback<ID3D11Device**, IDXGISwapChain**> replace_;

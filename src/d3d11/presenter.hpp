@@ -10,6 +10,9 @@ namespace losable::d3d11 {
 
 class Backend;
 
+/// The device of a released chain. Someone may still hold that chain, and then only a Flush destroys it.
+using OldDevice = ComPtr<ID3D11Device>;
+
 /// One window's swap chain with its views, what the program asked of it, and what is in force. The device
 /// and each SwapChain have one. The device's thread, except where a member says otherwise.
 class Presenter {
@@ -109,8 +112,8 @@ private:
     win32::Holds holds_;
     /// Someone else referenced the back buffer at the last ResizeBuffers.
     bool buffer_held_ = false;
-    /// Until there is a new chain, the context whose Flush will destroy the old one if it is still held.
-    ComPtr<ID3D11DeviceContext> old_context_;
+    /// Until there is a new chain.
+    std::shared_ptr<OldDevice> old_device_;
 };
 
 } // namespace losable::d3d11

@@ -11,8 +11,9 @@ using core::concat;
 
 Status Presenter::make_chain(Size size) {
     holds_.release_free();
-    if (old_context_ != nullptr) {
-        old_context_->Flush();
+    if (ComPtr<ID3D11DeviceContext> context; old_device_ && *old_device_ != nullptr) {
+        (*old_device_)->GetImmediateContext(&context);
+        context->Flush();
     }
     ComPtr<IDXGIFactory> factory;
     if (const ComPtr<IDXGIAdapter> adapter = backend_.runtime.adapter()) {
@@ -42,7 +43,7 @@ Status Presenter::make_chain(Size size) {
         return explain_creation(result);
     }
     holds_.let_go();
-    old_context_.Reset();
+    old_device_.reset();
     applied_ = wanted_;
     factory->MakeWindowAssociation(window_, DXGI_MWA_NO_ALT_ENTER); // set_full_screen() decides that.
     return {};
@@ -217,11 +218,7 @@ void Presenter::release_chain() {
         holds_.let_go();
     }
     backend_.runtime.context()->Flush(); // Until then the window still has its chain.
-    if (!has_successor) {
-        old_context_.Reset();
-    } else if (old_context_ == nullptr) {
-        old_context_ = backend_.runtime.context();
-    }
+    old_device_ = has_successor ? backend_.leave_device() : nullptr;
 }
 
 } // namespace losable::d3d11

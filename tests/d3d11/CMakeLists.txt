@@ -5,6 +5,7 @@ target_link_libraries(losable_d3d11_injector PUBLIC d3d11 dxgi)
 
 losable_test(d3d11_tests
     adoption_test.cpp
+    assembled.cpp
     contents_test.cpp
     fixture.cpp
     objects_test.cpp

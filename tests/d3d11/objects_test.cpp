@@ -1,26 +1,11 @@
 // Views, shaders, states and queries, and the pipeline state that binds them.
+#include "assembled.hpp"
 #include "d3d11/backend.hpp"
 #include "d3d11/object.hpp"
 #include "scene.hpp"
 
 namespace d3d11_test {
 namespace {
-
-/// Wine's compiler has no hull, domain or geometry shaders. These do nothing, and have no checksum.
-std::vector<std::uint32_t> idle_shader(std::uint32_t program_type) {
-    constexpr std::uint32_t ret = 0x0100003E;
-    const auto tag = [](const char* text) {
-        return static_cast<std::uint32_t>(MAKEFOURCC(text[0], text[1], text[2], text[3]));
-    };
-    return {tag("DXBC"), 0, 0, 0, 0, 1, 56, 1, 36, tag("SHEX"), 12, program_type << 16 | 0x50, 3, ret};
-}
-
-/// Empty on a runtime that checks the checksum, as Wine 10 does. The other stages are tested there.
-template <class Shader>
-Shader make_idle(Device& device, std::uint32_t program_type) {
-    auto made = Shader::create(device, "idle", idle_shader(program_type));
-    return !made && made.error().native == E_INVALIDARG ? Shader() : must(std::move(made));
-}
 
 const Data& painter_code() {
     return shader(R"(
@@ -48,9 +33,9 @@ TEST_CASE("everything that was bound is bound again, in every stage") {
     Device& device = rig.open();
     Scene scene(device);
     scene.draw(*device.begin_frame());
-    const auto hull = make_idle<HullShader>(device, 3);
-    const auto domain = make_idle<DomainShader>(device, 4);
-    const auto geometry = make_idle<GeometryShader>(device, 2);
+    const auto hull = must(HullShader::create(device, "hull", assembled::hull_shader()));
+    const auto domain = must(DomainShader::create(device, "domain", assembled::domain_shader()));
+    const auto geometry = must(GeometryShader::create(device, "geometry", assembled::geometry_shader()));
     const auto compute = must(ComputeShader::create(device, "compute", painter_code()));
     const auto constants = must(ConstantBuffer::create(device, {.bytes = 1024}));
     const auto streamed =
@@ -96,7 +81,7 @@ TEST_CASE("everything that was bound is bound again, in every stage") {
         return numbers;
     };
     const auto before = slots();
-    REQUIRE(before.size() == 21U + (hull ? 1 : 0) + (domain ? 1 : 0) + (geometry ? 1 : 0));
+    REQUIRE(before.size() == 24);
 
     rig.survive_removal();
     using Group = Slot::Group;
@@ -107,9 +92,9 @@ TEST_CASE("everything that was bound is bound again, in every stage") {
     CHECK(slots() == before);
     CHECK(holds({Group::target}, device.back_buffer()));
     CHECK(holds({Group::depth}, device.depth_buffer()));
-    CHECK((!hull || holds({Group::shader, 0, Stage::hull}, hull.get())));
-    CHECK((!domain || holds({Group::shader, 0, Stage::domain}, domain.get())));
-    CHECK((!geometry || holds({Group::shader, 0, Stage::geometry}, geometry.get())));
+    CHECK(holds({Group::shader, 0, Stage::hull}, hull.get()));
+    CHECK(holds({Group::shader, 0, Stage::domain}, domain.get()));
+    CHECK(holds({Group::shader, 0, Stage::geometry}, geometry.get()));
     CHECK(holds({Group::shader, 0, Stage::compute}, compute.get()));
     CHECK(holds({Group::shader_resource, 127, Stage::hull}, image.get()));
     CHECK(holds({Group::shader_resource, 5, Stage::domain}, image.get()));
@@ -124,6 +109,41 @@ TEST_CASE("everything that was bound is bound again, in every stage") {
     CHECK(state.stencil_reference == 9);
     CHECK(state.blend_factor[0] == 0.75F);
     CHECK(state.topology == D3D11_PRIMITIVE_TOPOLOGY_TRIANGLELIST);
+}
+
+TEST_CASE("a pipeline with all five drawing stages, bound once, draws the same on a new device") {
+    Rig rig;
+    Device& device = rig.open();
+    const auto vertex = must(VertexShader::create(
+        device, "vertex", shader("float4 main() : SV_Position { return float4(0, 0, 0, 1); }", "vs_4_0")));
+    const auto hull = must(HullShader::create(device, "hull", assembled::hull_shader()));
+    const auto domain = must(DomainShader::create(device, "domain", assembled::domain_shader()));
+    const auto geometry = must(GeometryShader::create(device, "geometry", assembled::geometry_shader()));
+    const auto pixel = must(PixelShader::create(
+        device, "pixel", shader("float4 main() : SV_Target { return float4(0, 1, 0, 1); }", "ps_4_0")));
+    D3D11_RASTERIZER_DESC both_sides{};
+    both_sides.FillMode = D3D11_FILL_SOLID;
+    both_sides.CullMode = D3D11_CULL_NONE;
+    const auto rasterizer = must(RasterizerState::create(device, "both sides", both_sides));
+    device.context()->IASetPrimitiveTopology(D3D11_PRIMITIVE_TOPOLOGY_1_CONTROL_POINT_PATCHLIST);
+    device.context()->VSSetShader(vertex.get(), nullptr, 0);
+    device.context()->HSSetShader(hull.get(), nullptr, 0);
+    device.context()->DSSetShader(domain.get(), nullptr, 0);
+    device.context()->GSSetShader(geometry.get(), nullptr, 0);
+    device.context()->PSSetShader(pixel.get(), nullptr, 0);
+    device.context()->RSSetState(rasterizer.get());
+    const auto draw = [&] {
+        const Frame frame = device.begin_frame();
+        clear_bound(*frame, 0xFF000080);
+        frame->ClearDepthStencilView(device.depth_buffer(), D3D11_CLEAR_DEPTH, 1, 0);
+        frame->Draw(1, 0);
+        return rig.picture();
+    };
+    const support::Picture before = draw();
+    CHECK(before.at(10, 24) == 0xFF000080);
+    CHECK(before.at(54, 24) == 0xFF00FF00);
+    rig.survive_removal();
+    CHECK(draw() == before);
 }
 
 TEST_CASE("a resource that comes back late is bound then, and a Redraw leaves the state alone") {

@@ -112,8 +112,8 @@ TEST_CASE("soak: memory and handles stay flat over real losses") {
             " handles");
     CHECK(later_handles <= handles);
     CHECK(later_own < own + 2048);
-    // The process as a whole grows by about 150 bytes a loss, outside the library.
-    CHECK(later_heap < heap + mebibyte / 16 + std::size_t{256} * losses);
+    // Wine 8's own Reset leaks 148 bytes, most of them a depth-stencil state.
+    CHECK(later_heap < heap + mebibyte / 16 + (on_dxvk() ? 0 : std::size_t{150} * losses));
 }
 
 TEST_CASE("kept contents cost one copy and at most 512 bytes, and other policies no copy") {

@@ -5,8 +5,7 @@
 namespace losable::core {
 
 /// A doubly linked list threaded through the resources, so that no operation allocates or searches.
-template <detail::ListLinks detail::Entry::* member>
-class ResourceList {
+class WorkQueue {
 public:
     [[nodiscard]] Resource* front() const { return front_; }
     [[nodiscard]] std::size_t size() const { return size_; }
@@ -23,7 +22,7 @@ public:
     }
 
 private:
-    static detail::ListLinks& links(Resource& resource) { return entry_of(resource).*member; }
+    static detail::ListLinks& links(Resource& resource) { return entry_of(resource).queued; }
 
     void insert(Resource& resource, Resource* previous, Resource* following) {
         links(resource) = {previous, following};
