@@ -7,6 +7,7 @@ losable_library(c
     d3d11_resources.cpp
     d3d9_device.cpp
     d3d9_guest.cpp
+    d3d9_objects.cpp
     d3d9_resources.cpp
     device.cpp
     resource.cpp)

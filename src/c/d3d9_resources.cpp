@@ -95,6 +95,29 @@ Made create_declaration(d3d9::Context& context, const losable_d3d9_desc& given) 
                                                         {elements, given.contents.size / sizeof *elements}));
 }
 
+Made create_state_block(d3d9::Context& context, const losable_d3d9_desc& given) {
+    const Label label = read_label(given.label);
+    D3DSTATEBLOCKTYPE type = D3DSBT_ALL;
+    set_unless_zero(type, given.block_type);
+    return box_resource(
+        given.record != nullptr
+            ? d3d9::StateBlock::record(context, label, read_state_callback(given.record, given.contents.user))
+            : d3d9::StateBlock::create(context, label, type));
+}
+
+Made create_d3d9_chain(d3d9::Context& context, const losable_d3d9_desc& given) {
+    const Label label = read_label(given.label);
+    return box_resource(d3d9::SwapChain::create(context,
+                                                {.name = label.name,
+                                                 .window = given.window,
+                                                 .size = {given.width, given.height},
+                                                 .format = given.format,
+                                                 .multisample = given.multisample,
+                                                 .multisample_quality = given.multisample_quality,
+                                                 .interval = given.interval},
+                                                label.site));
+}
+
 Made create_d3d9_resource(d3d9::Context& context, const losable_d3d9_desc& given) {
     using namespace d3d9;
     const Bytes code(given.contents.data, given.contents.size);
@@ -119,16 +142,12 @@ Made create_d3d9_resource(d3d9::Context& context, const losable_d3d9_desc& given
     case losable_d3d9_kind_pixel_shader:
         return box_resource(PixelShader::create(context, read_label(given.label), code));
     case losable_d3d9_kind_vertex_declaration: return create_declaration(context, given);
+    case losable_d3d9_kind_state_block: return create_state_block(context, given);
+    case losable_d3d9_kind_query:
+        return box_resource(Query::create(context, read_label(given.label), given.query_type));
+    case losable_d3d9_kind_swap_chain: return create_d3d9_chain(context, given);
     }
     return Error(Code::invalid_argument, "The kind is no losable_d3d9_kind");
-}
-
-/// The object of whichever of these kinds it is.
-template <class Interface, class... Handles>
-Interface* object_of_any(const losable_resource* resource) {
-    Interface* object = nullptr;
-    (void)(((object = object_of<Handles>(resource)) != nullptr) || ...);
-    return object;
 }
 
 } // namespace
@@ -144,54 +163,4 @@ losable_code LOSABLE_CALL losable_d3d9_resource_create(losable_device* device, c
         }
         return create_d3d9_resource(*context, *read);
     });
-}
-
-IDirect3DTexture9* LOSABLE_CALL losable_d3d9_texture(const losable_resource* resource) noexcept {
-    return object_of<d3d9::Texture>(resource);
-}
-
-IDirect3DCubeTexture9* LOSABLE_CALL losable_d3d9_cube_texture(const losable_resource* resource) noexcept {
-    return object_of<d3d9::CubeTexture>(resource);
-}
-
-IDirect3DVolumeTexture9* LOSABLE_CALL losable_d3d9_volume_texture(const losable_resource* resource) noexcept {
-    return object_of<d3d9::VolumeTexture>(resource);
-}
-
-IDirect3DBaseTexture9* LOSABLE_CALL losable_d3d9_base_texture(const losable_resource* resource) noexcept {
-    return object_of_any<IDirect3DBaseTexture9, d3d9::Texture, d3d9::CubeTexture, d3d9::VolumeTexture>(
-        resource);
-}
-
-IDirect3DSurface9* LOSABLE_CALL losable_d3d9_surface(const losable_resource* resource, UINT level,
-                                                     D3DCUBEMAP_FACES face) noexcept {
-    if (const auto* texture = unbox<d3d9::Texture>(resource)) {
-        return texture->surface(level);
-    }
-    if (const auto* cube = unbox<d3d9::CubeTexture>(resource)) {
-        return cube->surface(face, level);
-    }
-    return object_of_any<IDirect3DSurface9, d3d9::RenderTarget, d3d9::DepthStencil, d3d9::OffscreenSurface>(
-        resource);
-}
-
-IDirect3DVertexBuffer9* LOSABLE_CALL losable_d3d9_vertex_buffer(const losable_resource* resource) noexcept {
-    return object_of<d3d9::VertexBuffer>(resource);
-}
-
-IDirect3DIndexBuffer9* LOSABLE_CALL losable_d3d9_index_buffer(const losable_resource* resource) noexcept {
-    return object_of<d3d9::IndexBuffer>(resource);
-}
-
-IDirect3DVertexShader9* LOSABLE_CALL losable_d3d9_vertex_shader(const losable_resource* resource) noexcept {
-    return object_of<d3d9::VertexShader>(resource);
-}
-
-IDirect3DPixelShader9* LOSABLE_CALL losable_d3d9_pixel_shader(const losable_resource* resource) noexcept {
-    return object_of<d3d9::PixelShader>(resource);
-}
-
-IDirect3DVertexDeclaration9* LOSABLE_CALL
-losable_d3d9_vertex_declaration(const losable_resource* resource) noexcept {
-    return object_of<d3d9::VertexDeclaration>(resource);
 }

@@ -330,3 +330,47 @@ TEST_CASE("C: a guest and an adopted device follow the program's own Reset") {
     losable_device_destroy(adopted);
     CHECK(host->Release() == 0);
 }
+
+TEST_CASE("C: state blocks, queries and a second window work on a new device") {
+    const auto reference = [] {
+        DWORD value = 0;
+        losable_d3d9_device(shared_device())->GetRenderState(D3DRS_ALPHAREF, &value);
+        return value;
+    };
+    auto desc = describe(losable_d3d9_kind_state_block);
+    const OwnedResource captured = make(desc);
+    losable_d3d9_device(shared_device())->SetRenderState(D3DRS_ALPHAREF, 5);
+    CHECK(losable_d3d9_block_capture(captured.get(), nullptr) == losable_ok);
+    desc.record = [](void*, IDirect3DDevice9* device) -> int {
+        return device->SetRenderState(D3DRS_ALPHAREF, 9);
+    };
+    const OwnedResource recorded = make(desc);
+    desc = describe(losable_d3d9_kind_query);
+    desc.query_type = D3DQUERYTYPE_OCCLUSION;
+    const OwnedResource query = make(desc);
+    const support::Window side(L"side", {200, 50});
+    desc = describe(losable_d3d9_kind_swap_chain, 0);
+    desc.window = side.handle();
+    const OwnedResource chain = make(desc);
+
+    recover_from(losable_cause_removed);
+    CHECK(losable_d3d9_block_apply(recorded.get(), nullptr) == losable_ok);
+    CHECK(reference() == 9);
+    CHECK(losable_d3d9_state_block(captured.get())->Apply() == D3D_OK);
+    CHECK(reference() == 5);
+    CHECK(losable_d3d9_block_apply(query.get(), nullptr) == losable_invalid_argument);
+
+    CHECK(losable_d3d9_query(query.get())->GetType() == D3DQUERYTYPE_OCCLUSION);
+    losable_d3d9_query_begin(query.get());
+    losable_d3d9_query_end(query.get());
+    DWORD pixels = 7;
+    while (losable_d3d9_query_poll(query.get(), &pixels, sizeof pixels) == losable_query_pending) {
+    }
+    CHECK(pixels == 0);
+
+    D3DSURFACE_DESC back_buffer{};
+    losable_d3d9_chain_back_buffer(chain.get())->GetDesc(&back_buffer);
+    CHECK(back_buffer.Width == 200);
+    CHECK(losable_d3d9_swap_chain(chain.get()) != nullptr);
+    CHECK(losable_d3d9_chain_present(chain.get(), nullptr) == losable_ok);
+}

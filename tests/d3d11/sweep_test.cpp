@@ -1,4 +1,5 @@
 // A removal at each call in turn. LOSABLE_THOROUGH=1 takes every call, and otherwise a sample.
+#include "engine.hpp"
 #include "scene.hpp"
 #include "support/thorough.hpp"
 
@@ -66,8 +67,56 @@ Ending live_a_life(std::optional<std::size_t> fatal_call, HRESULT symptom) {
     run_frame(true);
     ending.contents = {read_raw(device, line), read_raw(device, volume), read_raw(device, counts)};
     CHECK(belongs_to(device, counts_view.get()));
+    CHECK(ending.second_window.size == Size{48, 32});
     CHECK(device.get() == injector::newest_device());
     CHECK(injector::devices() >= 2);
+    CHECK(injector::references_to_old_devices() == 0);
+    return ending;
+}
+
+/// A program with its own device and loop: frames, writes, a resize and a removal.
+Ending live_adopted(std::optional<std::size_t> fatal_call, HRESULT symptom) {
+    Rig rig;
+    Engine engine(rig.window);
+    Device& device = rig.device.emplace(must(Device::adopt(
+        engine.device.Get(),
+        {.swap_chain = engine.chain.Get(), .restore_state = true, .recovery = rig.recovery()})));
+    injector::conditions.symptom = static_cast<std::uint32_t>(symptom);
+    const std::size_t first_call = injector::calls().size();
+    injector::remove_at(fatal_call ? std::optional(first_call + *fatal_call) : std::nullopt);
+    Scene scene(device);
+    const auto run_frame = [&] {
+        while (engine.device == nullptr || FAILED(engine.device->GetDeviceRemovedReason())) {
+            must(device.before_replace());
+            if (SUCCEEDED(engine.remake())) {
+                (void)device.after_replace(engine.device.Get(), engine.chain.Get());
+            }
+        }
+        device.maintain();
+        if (ID3D11RenderTargetView* const target = device.back_buffer()) {
+            const Size size = device.back_buffer_size();
+            const D3D11_VIEWPORT all{0, 0, static_cast<float>(size.width), static_cast<float>(size.height),
+                                     0, 1};
+            device.context()->OMSetRenderTargets(1, &target, nullptr);
+            device.context()->RSSetViewports(1, &all);
+            scene.draw(*device.context());
+        }
+    };
+    run_frame();
+    scene.edit();
+    rig.window.resize({80, 56});
+    must(device.before_reset());
+    (void)device.after_reset(engine.chain->ResizeBuffers(0, 0, 0, DXGI_FORMAT_UNKNOWN, 0));
+    run_frame();
+    injector::remove();
+    run_frame();
+    Ending ending;
+    ending.calls.assign(injector::calls().begin() + static_cast<std::ptrdiff_t>(first_call),
+                        injector::calls().end());
+    injector::remove_at(std::nullopt);
+
+    run_frame();
+    ending.first_window = rig.picture();
     CHECK(injector::references_to_old_devices() == 0);
     return ending;
 }
@@ -77,9 +126,9 @@ std::set<std::size_t> sample_of(const std::vector<std::string_view>& calls) {
     std::set<std::size_t> sample;
     for (const std::string_view name : {"CreateSwapChain", "CreateTexture2D", "Map", "CopySubresourceRegion",
                                         "UpdateSubresource", "Present", "ResizeBuffers", "GetData"}) {
-        const auto first = std::ranges::find(calls, name);
-        REQUIRE(first != calls.end());
-        sample.insert(static_cast<std::size_t>(first - calls.begin()));
+        if (const auto first = std::ranges::find(calls, name); first != calls.end()) {
+            sample.insert(static_cast<std::size_t>(first - calls.begin()));
+        }
     }
     for (std::size_t index = 11; index < calls.size(); index += calls.size() / 8) {
         sample.insert(index);
@@ -87,13 +136,10 @@ std::set<std::size_t> sample_of(const std::vector<std::string_view>& calls) {
     return sample;
 }
 
-} // namespace
-
-TEST_CASE("a removal at any call ends in the same pictures, on a new device") {
-    const Ending expected = live_a_life(std::nullopt, S_OK);
+void sweep(Ending (*live)(std::optional<std::size_t>, HRESULT)) {
+    const Ending expected = live(std::nullopt, S_OK);
     REQUIRE(std::set(expected.first_window.pixels.begin(), expected.first_window.pixels.end()).size() > 40);
     REQUIRE(expected.first_window.size == Size{80, 56});
-    REQUIRE(expected.second_window.size == Size{48, 32});
 
     const bool thorough = test::thorough();
     const std::set<std::size_t> sample = sample_of(expected.calls);
@@ -103,7 +149,7 @@ TEST_CASE("a removal at any call ends in the same pictures, on a new device") {
             continue;
         }
         INFO("call ", call, ": ", std::string(expected.calls[call]));
-        const Ending ending = live_a_life(call, symptoms.at(call % symptoms.size()));
+        const Ending ending = live(call, symptoms.at(call % symptoms.size()));
         CHECK(ending.calls.at(call) == expected.calls[call]);
         CHECK(count_differences(ending.first_window, expected.first_window) == 0);
         CHECK(count_differences(ending.second_window, expected.second_window) == 0);
@@ -111,6 +157,16 @@ TEST_CASE("a removal at any call ends in the same pictures, on a new device") {
     }
     MESSAGE("Removed at ", thorough ? expected.calls.size() : sample.size(), " of ", expected.calls.size(),
             " calls");
+}
+
+} // namespace
+
+TEST_CASE("sweep: a removal at any call ends in the same pictures, on a new device") {
+    sweep(live_a_life);
+}
+
+TEST_CASE("sweep: a program's own loop survives a removal at any call") {
+    sweep(live_adopted);
 }
 
 } // namespace d3d11_test

@@ -89,6 +89,12 @@ typedef enum losable_status {
     losable_status_gave_up
 } losable_status;
 
+typedef enum losable_query_state {
+    losable_query_pending,
+    losable_query_ready,
+    losable_query_lost
+} losable_query_state;
+
 typedef enum losable_state {
     losable_state_released,
     losable_state_live,

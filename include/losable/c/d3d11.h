@@ -232,12 +232,6 @@ losable_code LOSABLE_CALL losable_d3d11_buffer_save(losable_resource* buffer,
 losable_code LOSABLE_CALL losable_d3d11_buffer_read(const losable_resource* buffer, void* data, size_t size,
                                                     losable_error* error) LOSABLE_NOEXCEPT;
 
-typedef enum losable_query_state {
-    losable_query_pending,
-    losable_query_ready,
-    losable_query_lost
-} losable_query_state;
-
 void LOSABLE_CALL losable_d3d11_query_begin(losable_resource* query) LOSABLE_NOEXCEPT;
 void LOSABLE_CALL losable_d3d11_query_end(losable_resource* query) LOSABLE_NOEXCEPT;
 /* Anything but a query is lost. */

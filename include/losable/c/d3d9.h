@@ -168,7 +168,12 @@ typedef enum losable_d3d9_kind {
     /* These three take only a label, and their code or elements as the contents' data. */
     losable_d3d9_kind_vertex_shader,
     losable_d3d9_kind_pixel_shader,
-    losable_d3d9_kind_vertex_declaration
+    losable_d3d9_kind_vertex_declaration,
+    /* This reads `record` if it is not null, and otherwise captures the present state of `block_type`. */
+    losable_d3d9_kind_state_block,
+    losable_d3d9_kind_query,
+    /* A second window. With no width and height it follows the client area. */
+    losable_d3d9_kind_swap_chain
 } losable_d3d9_kind;
 
 /* A kind reads the fields that Direct3D's own Create call has for it. */
@@ -198,6 +203,13 @@ typedef struct losable_d3d9_desc {
     int lockable;
     int discard;
     DWORD fvf;
+    HWND window;
+    /* Sets the states of a block, whenever that is made. It gets contents.user. */
+    losable_d3d9_state_fn record;
+    /* D3DSBT_ALL by default. */
+    D3DSTATEBLOCKTYPE block_type;
+    D3DQUERYTYPE query_type;
+    UINT interval;
 } losable_d3d9_desc;
 
 losable_code LOSABLE_CALL losable_d3d9_resource_create(losable_device* device, const losable_d3d9_desc* desc,
@@ -226,6 +238,27 @@ IDirect3DPixelShader9* LOSABLE_CALL losable_d3d9_pixel_shader(const losable_reso
     LOSABLE_NOEXCEPT;
 IDirect3DVertexDeclaration9* LOSABLE_CALL losable_d3d9_vertex_declaration(const losable_resource* resource)
     LOSABLE_NOEXCEPT;
+IDirect3DStateBlock9* LOSABLE_CALL losable_d3d9_state_block(const losable_resource* resource)
+    LOSABLE_NOEXCEPT;
+IDirect3DQuery9* LOSABLE_CALL losable_d3d9_query(const losable_resource* resource) LOSABLE_NOEXCEPT;
+IDirect3DSwapChain9* LOSABLE_CALL losable_d3d9_swap_chain(const losable_resource* resource) LOSABLE_NOEXCEPT;
+
+/* Captures the present state, and keeps it through recoveries as the block's own Capture would not. */
+losable_code LOSABLE_CALL losable_d3d9_block_capture(losable_resource* block,
+                                                     losable_error* error) LOSABLE_NOEXCEPT;
+losable_code LOSABLE_CALL losable_d3d9_block_apply(const losable_resource* block,
+                                                   losable_error* error) LOSABLE_NOEXCEPT;
+
+void LOSABLE_CALL losable_d3d9_query_begin(losable_resource* query) LOSABLE_NOEXCEPT;
+void LOSABLE_CALL losable_d3d9_query_end(losable_resource* query) LOSABLE_NOEXCEPT;
+/* Anything but a query is lost. */
+losable_query_state LOSABLE_CALL losable_d3d9_query_poll(losable_resource* query, void* data,
+                                                         DWORD size) LOSABLE_NOEXCEPT;
+
+/* The surface to draw into, at the window's present size. Borrowed until the next call or recovery. */
+IDirect3DSurface9* LOSABLE_CALL losable_d3d9_chain_back_buffer(losable_resource* chain) LOSABLE_NOEXCEPT;
+losable_code LOSABLE_CALL losable_d3d9_chain_present(losable_resource* chain,
+                                                     losable_error* error) LOSABLE_NOEXCEPT;
 
 #ifdef __cplusplus
 }
