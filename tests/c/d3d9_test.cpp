@@ -67,6 +67,7 @@ void recover_from(losable_cause cause) {
     const losable_u64 generation = losable_device_generation(shared_device());
     losable_device_simulate_loss(shared_device(), cause);
     for (int frame = 0; frame < 100 && losable_d3d9_begin_frame(shared_device()) == nullptr; ++frame) {
+        support::pump_messages();
     }
     REQUIRE(losable_d3d9_end_frame(shared_device(), nullptr) == losable_ok);
     REQUIRE(losable_device_status(shared_device()) == losable_status_ready);
