@@ -24,3 +24,16 @@ endfunction()
 function(losable_use_internals target)
     target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/src")
 endfunction()
+
+# For a program whose source lines the doctor is to name. Wine's dbghelp reads a PDB and GCC's DWARF 4, but
+# neither Clang's DWARF nor version 5.
+function(losable_keep_lines target)
+    if(MSVC)
+        return()
+    elseif(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+        target_compile_options(${target} PRIVATE -O0 -g -gcodeview)
+        target_link_options(${target} PRIVATE "-Wl,--pdb=${CMAKE_CURRENT_BINARY_DIR}/${target}.pdb")
+    else()
+        target_compile_options(${target} PRIVATE -O0 -gdwarf-4)
+    endif()
+endfunction()

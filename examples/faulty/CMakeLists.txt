@@ -3,7 +3,4 @@ losable_use_internals(faulty) # Only for ComPtr: the program does not use the li
 target_link_libraries(faulty PRIVATE losable_support d3d9)
 # A folder of its own, since rescue puts d3d9.dll beside it.
 set_target_properties(faulty PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/faulty" UNITY_BUILD ON)
-if(NOT MSVC)
-    # Wine's dbghelp does not read DWARF 5, which is GCC's default.
-    target_compile_options(faulty PRIVATE -O0 -gdwarf-4)
-endif()
+losable_keep_lines(faulty)

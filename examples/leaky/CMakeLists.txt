@@ -2,7 +2,4 @@ losable_executable(leaky leaky.cpp)
 target_link_libraries(leaky PRIVATE losable_window d3d9)
 # A folder of its own, since the doctor puts d3d9.dll beside it.
 set_target_properties(leaky PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/leaky")
-if(NOT MSVC)
-    # Wine's dbghelp does not read DWARF 5, which is GCC's default.
-    target_compile_options(leaky PRIVATE -O0 -gdwarf-4)
-endif()
+losable_keep_lines(leaky)

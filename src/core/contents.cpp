@@ -90,7 +90,9 @@ Status BufferHandle::update(std::uint32_t offset, Bytes data, WriteMode mode) {
         return core::empty_handle();
     }
     auto size = static_cast<std::uint32_t>(std::min<std::size_t>(data.size, to_end - 1));
-    if (std::byte* range = data.data != nullptr ? contents()->open_range(offset, size, mode) : nullptr) {
+    // A discard could take the memory from under a lock that is open.
+    const bool is_free = data.data != nullptr && core::entry_of(*contents()).direct_locks == 0;
+    if (std::byte* range = is_free ? contents()->open_range(offset, size, mode) : nullptr) {
         const Lock ends_the_write(*contents(), range, offset, size);
         std::memcpy(range, data.data, size);
         return {};

@@ -8,6 +8,12 @@
 #include "win32/window.hpp"
 
 namespace losable::d3d11 {
+namespace {
+
+/// A property of the window, which outlives its devices.
+constexpr const wchar_t* flipped_property = L"losable.flipped";
+
+} // namespace
 
 void Presenter::start(HWND window, const Presentation& presentation) {
     window_ = window;
@@ -58,7 +64,7 @@ void Presenter::accept_request() {
     if (!complaint && adopted_ && needs_new_chain(wanted_, *asked)) {
         complaint = "An adopted swap chain keeps its multisample, swap_effect and flags";
     }
-    if (!complaint && has_flipped_ && !flips(swap_effects_for(*asked, true).front())) {
+    if (!complaint && !adopted_ && has_flipped() && !flips(swap_effects_for(*asked, true).front())) {
         complaint = "A window that has shown a flip-model swap chain shows no other swap_effect";
     }
     if (complaint) {
@@ -84,6 +90,10 @@ void Presenter::notice_full_screen() {
         wanted_.full_screen = full_screen_;
         request.settle(wanted_);
     }
+}
+
+bool Presenter::has_flipped() const {
+    return GetPropW(window_, flipped_property) != nullptr;
 }
 
 bool Presenter::has_area() const {
@@ -218,7 +228,9 @@ Status Presenter::present() {
     if (resolves()) {
         resolve();
     }
-    has_flipped_ = has_flipped_ || flips(effect_);
+    if (flips(effect_) && std::exchange(marked_, window_) != window_) {
+        SetPropW(window_, flipped_property, window_);
+    }
     const HRESULT result = chain_->Present(wanted_.interval, tears ? DXGI_PRESENT_ALLOW_TEARING : 0);
     occluded_ = result == DXGI_STATUS_OCCLUDED;
     return backend_.observe("Present", result);

@@ -63,6 +63,8 @@ public:
 private:
     void accept_request();
     void notice_full_screen();
+    /// From then on, Windows shows nothing in the window but flip-model chains.
+    [[nodiscard]] bool has_flipped() const;
     [[nodiscard]] bool has_area() const;
     [[nodiscard]] bool wants_full_screen() const;
     [[nodiscard]] Size wanted_size() const;
@@ -96,8 +98,8 @@ private:
     bool change_due_ = false;
     bool full_screen_ = false;
     bool occluded_ = false;
-    /// From then on, Windows shows nothing in this window but flip-model chains.
-    bool has_flipped_ = false;
+    /// The window that this presenter has marked as flipped.
+    HWND marked_ = nullptr;
     std::uint32_t times_blocked_ = 0;
     Duration retry_at_ = Duration::min();
 

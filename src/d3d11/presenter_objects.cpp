@@ -30,7 +30,7 @@ Status Presenter::make_chain(Size size) {
     desc.Windowed = TRUE;
     desc.Flags = chain_flags(wanted_);
     HRESULT result = DXGI_ERROR_INVALID_CALL;
-    for (const DXGI_SWAP_EFFECT effect : swap_effects_for(wanted_, has_flipped_)) {
+    for (const DXGI_SWAP_EFFECT effect : swap_effects_for(wanted_, has_flipped())) {
         if (result == DXGI_ERROR_INVALID_CALL) {
             effect_ = desc.SwapEffect = effect;
             desc.BufferDesc.Format = buffer_format(wanted_.format, effect);
@@ -138,6 +138,9 @@ Status Presenter::make_views(bool clear) {
     size_ = Size{shape.width, shape.height};
     shape.format = applied_.format;
     status = colour.view(*runtime.device(), 0, 0, 1, colour_);
+    if (status) {
+        StateKeeper::mark_enrolled(*colour_.Get());
+    }
     if (status && clear) {
         runtime.context()->ClearRenderTargetView(colour_.Get(), std::array<float, 4>{}.data());
     }

@@ -11,9 +11,20 @@ namespace {
 /// Marks an object whose handle was destroyed. It may stay bound, but nobody expects it back.
 constexpr GUID abandoned_key{0x6f0d3c5e, 0x27b1, 0x4a83, {0x9d, 0x54, 0x1e, 0xc8, 0x70, 0xa6, 0x3b, 0xf2}};
 
-bool is_abandoned(ID3D11DeviceChild& object) {
+constexpr GUID enrolled_key{0x6f0d3c5f, 0x27b1, 0x4a83, {0x9d, 0x54, 0x1e, 0xc8, 0x70, 0xa6, 0x3b, 0xf2}};
+
+void mark(ID3D11DeviceChild& object, const GUID& key) {
+    const char anything = 1;
+    object.SetPrivateData(key, 1, &anything);
+}
+
+bool is_marked(ID3D11DeviceChild& object, const GUID& key) {
     UINT size = 0;
-    return SUCCEEDED(object.GetPrivateData(abandoned_key, &size, nullptr));
+    return SUCCEEDED(object.GetPrivateData(key, &size, nullptr));
+}
+
+bool is_abandoned(ID3D11DeviceChild& object) {
+    return is_marked(object, abandoned_key);
 }
 
 bool holds_view(Slot slot) {
@@ -83,8 +94,11 @@ void StateKeeper::await(ID3D11DeviceChild* object, const Tether& tether) {
 }
 
 void StateKeeper::mark_abandoned(ID3D11DeviceChild& object) {
-    const char mark = 1;
-    object.SetPrivateData(abandoned_key, 1, &mark);
+    mark(object, abandoned_key);
+}
+
+void StateKeeper::mark_enrolled(ID3D11DeviceChild& view) {
+    mark(view, enrolled_key);
 }
 
 template <class Select>
@@ -104,6 +118,9 @@ void StateKeeper::drop_views_of(const ID3D11Resource* resource, bool only_ours) 
 
 void StateKeeper::drop_back_buffer_views() {
     drop_views_where([](ID3D11View& view, Slot slot) {
+        if (is_marked(view, enrolled_key)) {
+            return false;
+        }
         const auto resource = query_interface<IDXGIResource>(resource_of(view).Get());
         DXGI_USAGE usage = 0;
         // Wine does not tell, so there any render target may be one.

@@ -50,7 +50,9 @@ public:
     }
     /// Drops the captured views of `resource` that have no handle to release them.
     void drop_views_of(const ID3D11Resource* resource, bool only_ours);
-    /// Drops those of any back buffer.
+    /// For each view of ours that drop_back_buffer_views() could take for the program's.
+    static void mark_enrolled(ID3D11DeviceChild& view);
+    /// Drops the program's own views of any back buffer.
     void drop_back_buffer_views();
     /// Drops all that is left of the old device.
     void drop_doomed();

@@ -72,8 +72,13 @@ Result<Public> create_view(Device& device, Label label, const char* kind, UINT b
         auto* const object = window != nullptr ? window->buffer()
                                                : static_cast<ID3D11Resource*>(core::entry_of(*source).object);
         const std::optional<Desc> exact = desc || window == nullptr ? desc : usual_view_of<Desc>(*window);
-        return object != nullptr ? (raw.*create)(object, exact ? &*exact : nullptr, receive<Interface>(made))
-                                 : E_INVALIDARG;
+        const HRESULT result =
+            object != nullptr ? (raw.*create)(object, exact ? &*exact : nullptr, receive<Interface>(made))
+                              : E_INVALIDARG;
+        if (SUCCEEDED(result) && (window != nullptr || bind == D3D11_BIND_RENDER_TARGET)) {
+            StateKeeper::mark_enrolled(*made.Get());
+        }
+        return result;
     };
     return core::make_as<Public, ViewResource>(device, label, traits, make, std::move(shared), window);
 }

@@ -4,9 +4,7 @@ endif()
 
 losable_executable(cli_subject subject.cpp)
 target_link_libraries(cli_subject PRIVATE losable_window d3d9)
-if(NOT MSVC)
-    target_compile_options(cli_subject PRIVATE -O0 -gdwarf-4)
-endif()
+losable_keep_lines(cli_subject)
 
 losable_test(cli_tests commands_test.cpp placement_test.cpp rescue_test.cpp sandbox.cpp)
 add_dependencies(cli_tests cli_subject faulty leaky losable_staged)

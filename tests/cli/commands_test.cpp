@@ -74,6 +74,19 @@ TEST_CASE_FIXTURE(Sandbox, "a death that the DLL cannot see is a finding") {
     CHECK(saved().processes.at(0).findings.at(0).kind == FindingKind::crash);
 }
 
+TEST_CASE_FIXTURE(Sandbox, "a program that stops drawing after a loss does not pass") {
+    CHECK(run("test --json r.json --recovery-seconds 1 -- game/subject.exe freeze-later").exit_code == 1);
+    CHECK(saved().processes.at(0).findings.at(0).kind == FindingKind::hang);
+    const Result quiet = run("test --recovery-seconds 1 -- game/subject.exe forget-to-draw");
+    CHECK(quiet.exit_code == 2);
+    CHECK(quiet.says("presented no frame"));
+}
+
+TEST_CASE_FIXTURE(Sandbox, "watch finds no crash in a program that is ended while it is out of focus") {
+    CHECK(run("watch --json r.json -- game/subject.exe ended-while-away").exit_code == 0);
+    CHECK(saved().processes.at(0).totals.losses == 1);
+}
+
 TEST_CASE_FIXTURE(Sandbox, "a test that proves nothing has no verdict") {
     const Result early = run("test --lose-at-frame 50 -- game/subject.exe two-frames");
     CHECK(early.exit_code == 2);
@@ -114,6 +127,7 @@ TEST_CASE_FIXTURE(Sandbox, "bad input is refused with its cause") {
         {"test --chain absent.dll -- game/subject.exe", "absent.dll: there is no such file"},
         {"test --json absent/r.json -- game/subject.exe", "cannot write absent"},
         {"test -- a;b/subject.exe", "semicolon"},
+        {"test --html game/subject.exe level1", "subject.exe is a program"},
         {"report cut.json", "cut.json: parse error at line 2"},
         {"report cut.json --html CUT.json", "would be overwritten"},
     };
@@ -126,4 +140,8 @@ TEST_CASE_FIXTURE(Sandbox, "bad input is refused with its cause") {
 
     losable::report::replace_file(game / "losable.ini", "[losable]\nhotkey = 12 monkeys\n");
     CHECK(run("watch game/subject.exe").says("losable.ini: line 2: hotkey"));
+    losable::report::replace_file(game / "losable.ini", "[losable]\nchain = other.dll\n");
+    fs::copy_file(game / "subject.exe", root / "launcher.exe");
+    CHECK(run("watch --beside launcher.exe --beside game/subject.exe -- launcher.exe echo")
+              .says("different settings"));
 }

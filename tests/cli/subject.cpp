@@ -61,10 +61,24 @@ int draw(const std::string& scenario) {
         // Wine takes two seconds over an ordinary exit with a live device.
         TerminateProcess(GetCurrentProcess(), 0);
     }
+    if (scenario == "ended-while-away") {
+        parameters.Windowed = FALSE;
+        parameters.BackBufferWidth = GetSystemMetrics(SM_CXSCREEN);
+        parameters.BackBufferHeight = GetSystemMetrics(SM_CYSCREEN);
+        device->Reset(&parameters);
+        window.lose_focus();
+        device->Present(nullptr, nullptr, nullptr, nullptr);
+        TerminateProcess(GetCurrentProcess(), 1); // As the Task Manager does.
+    }
+    int resets = 0;
     // "stubborn" ignores a request to close.
     for (int frame = 0; scenario != "two-frames" || frame < 2; ++frame) {
         if (!support::pump_messages() && scenario != "stubborn") {
             break;
+        }
+        if (resets != 0 && scenario == "forget-to-draw") {
+            Sleep(10);
+            continue;
         }
         device->Clear(0, nullptr, D3DCLEAR_TARGET, 0xFF336699, 1, 0);
         if (device->Present(nullptr, nullptr, nullptr, nullptr) == D3DERR_DEVICELOST) {
@@ -73,8 +87,10 @@ int draw(const std::string& scenario) {
                 TerminateProcess(GetCurrentProcess(), 0xC0000409);
             }
             if (device->TestCooperativeLevel() == D3DERR_DEVICENOTRESET) {
-                device->Reset(&parameters);
+                resets += SUCCEEDED(device->Reset(&parameters)) ? 1 : 0;
             }
+        } else if (resets != 0 && scenario == "freeze-later") {
+            Sleep(INFINITE);
         }
         Sleep(1);
     }
@@ -86,6 +102,14 @@ int draw(const std::string& scenario) {
 
 int main(int count, char** arguments) {
     const std::string scenario = count > 1 ? arguments[1] : "";
+    if (scenario == "outlast") {
+        Sleep(6000);
+        return std::fclose(std::fopen("outlasted", "w"));
+    }
+    if (scenario == "open-and-quit") {
+        WinExec("other.exe outlast", SW_HIDE);
+        return draw("two-frames");
+    }
     if (scenario == "sleep") {
         Sleep(INFINITE);
     }

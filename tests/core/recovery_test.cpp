@@ -222,3 +222,16 @@ TEST_CASE_FIXTURE(Scripted, "the budget counts what a large upload will cost the
         CHECK(script.objects == expected);
     }
 }
+
+TEST_CASE_FIXTURE(Scripted, "an update of a transient buffer waits for a lock that is open on it") {
+    auto image = *MemoryImage::create(device, {.width = 4}, Transient{});
+    const std::vector<std::byte>& memory = *image.get();
+    BufferHandle buffer;
+    static_cast<ResourceHandle&>(buffer) = std::move(image);
+    Lock lock = *buffer.lock(0, 2);
+    REQUIRE(buffer.update(3, std::array{std::byte{7}}, WriteMode::discard));
+    CHECK(memory[3] == std::byte{0});
+    lock.unlock();
+    REQUIRE(buffer.restore());
+    CHECK(memory[3] == std::byte{7});
+}

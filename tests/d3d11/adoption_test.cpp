@@ -95,6 +95,24 @@ TEST_CASE("a program's own loop resizes and replaces through the public pairs") 
     CHECK(device.recover());
 }
 
+TEST_CASE("an enrolled target stays bound through the program's own resize") {
+    Rig rig;
+    const Engine engine(rig.window);
+    Device& device = rig.device.emplace(must(
+        Device::adopt(engine.device.Get(), {.swap_chain = engine.chain.Get(), .recovery = rig.recovery()})));
+    const auto side = must(SwapChain::create(device, {.window = rig.side.handle()}));
+    const auto fixed = must(RenderTargetView::create(
+        device, "fixed", must(Texture::create(device, {.size = {2, 2}, .bind = drawn_and_read}))));
+    for (ID3D11RenderTargetView* target : {side.back_buffer(), fixed.get()}) {
+        device.context()->OMSetRenderTargets(1, &target, nullptr);
+        must(device.before_reset());
+        must(device.after_reset(engine.chain->ResizeBuffers(0, 30, 20, DXGI_FORMAT_UNKNOWN, 0)));
+        ComPtr<ID3D11RenderTargetView> bound;
+        device.context()->OMGetRenderTargets(1, &bound, nullptr);
+        CHECK(bound.Get() == target);
+    }
+}
+
 TEST_CASE("without a callback an adopted device gives up, and says why") {
     Rig rig;
     const Engine engine(rig.window);

@@ -110,6 +110,9 @@ Rig::Rig() : window(shared_window(0)), side(shared_window(1)) {
 }
 
 Rig::~Rig() {
+    // The next test takes these for new windows.
+    RemovePropW(window.handle(), L"losable.flipped");
+    RemovePropW(side.handle(), L"losable.flipped");
     device.reset();
     CHECK(injector::end() == 0);
     for (const Diagnostic& diagnostic : heard) {

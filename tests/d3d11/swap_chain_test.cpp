@@ -288,6 +288,8 @@ TEST_CASE("multisampling can be turned on in a window that has flipped") {
         shown.Reset();
         rig.survive_removal();
     }
+    rig.device.reset();
+    must(rig.open({.presentation = {.multisample = {4, 0}}}).begin_frame().present());
 }
 
 TEST_CASE("full screen waits until the buffers can be resized, and frames go on") {

@@ -63,6 +63,7 @@ Ending live_a_life(std::optional<std::size_t> fatal_call, HRESULT symptom) {
     injector::remove_at(std::nullopt);
 
     rig.settle();
+    (void)rig.take(Code::no_device); // A new device may be removed as it is made.
     must(device.restore_all());
     run_frame(true);
     ending.contents = {read_raw(device, line), read_raw(device, volume), read_raw(device, counts)};

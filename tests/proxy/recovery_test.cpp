@@ -146,4 +146,63 @@ TEST_CASE("a crash is a finding only if a loss came before it") {
     CHECK(program.only_finding().call->stack.size() > 2);
 }
 
+TEST_CASE("one device's recovery does not excuse another that never recovers") {
+    Program program(watching());
+    const support::Window other_window;
+    ComPtr<IDirect3DDevice9> other;
+    D3DPRESENT_PARAMETERS parameters = program.parameters;
+    REQUIRE(program.direct3d->CreateDevice(0, D3DDEVTYPE_HAL, other_window.handle(),
+                                           D3DCREATE_HARDWARE_VERTEXPROCESSING, &parameters,
+                                           &other) == D3D_OK);
+    program.doctor.injector().lose();
+    for (int frame = 0; frame < 6; ++frame) {
+        CHECK(other->Present(nullptr, nullptr, nullptr, nullptr) == D3DERR_DEVICELOST);
+    }
+    program.doctor.injector().lose();
+    program.run(1);
+    program.doctor.finish();
+    CHECK(program.only_finding().kind == FindingKind::never_reset);
+}
+
+TEST_CASE("recovery_seconds = 0 is no limit") {
+    report::Settings settings = watching();
+    settings.recovery_seconds = 0;
+    const Program program(settings);
+    program.lose();
+    CHECK_FALSE(program.doctor.watcher().patrol(0).failed);
+    CHECK(program.summary() == "");
+}
+
+TEST_CASE("a slow save of the report holds up no frame") {
+    std::atomic<bool> saving = false;
+    std::atomic<bool> presented = false;
+    bool overtaken = false;
+    Program program(watching(), Api::plain, [&, game = std::this_thread::get_id()](const report::Process&) {
+        saving = std::this_thread::get_id() != game;
+        for (int wait = 0; saving && !presented && wait < 500; ++wait) {
+            Sleep(10);
+        }
+        overtaken = overtaken || (saving && presented);
+    });
+    REQUIRE(program.present() == D3D_OK);
+    std::thread watchdog([&] {
+        while (!saving) {
+            (void)program.doctor.watcher().patrol(0);
+        }
+    });
+    while (!saving) {
+        Sleep(1);
+    }
+    presented = program.present() == D3D_OK;
+    watchdog.join();
+    CHECK(overtaken);
+}
+
+TEST_CASE("a call that the injector refuses is not said to have passed") {
+    const Program program(watching());
+    program.lose();
+    std::thread([&program] { program->TestCooperativeLevel(); }).join();
+    CHECK_FALSE(program.only_finding().tolerated);
+}
+
 } // namespace proxy_test

@@ -32,8 +32,10 @@ Rig::~Rig() {
     CHECK(direct3d.Reset() == 0);
     CHECK(strict.alive().empty());
     for (const report::Finding& finding : strict.findings()) {
+        // Asking a plain device on another thread is only refused, and rescue expects that.
+        const bool only_asked = finding.call && finding.call->method == "TestCooperativeLevel";
         if (finding.kind == FindingKind::blocker || finding.kind == FindingKind::illegal_call ||
-            finding.kind == FindingKind::wrong_thread) {
+            (finding.kind == FindingKind::wrong_thread && !only_asked)) {
             FAIL_CHECK(finding.detail, (finding.object ? finding.object->description : ""));
         }
     }

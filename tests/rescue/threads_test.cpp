@@ -72,36 +72,59 @@ TEST_CASE("a thread that draws goes on through another's recoveries") {
 }
 
 TEST_CASE("after a render thread has recovered, the window's thread can still call and reset") {
+    for (const Layers layers : plain_programs) {
+        Rig rig(layers, D3DCREATE_MULTITHREADED);
+        const auto texture = rig.texture(D3DPOOL_MANAGED);
+        fill(*texture.Get(), 0xFF336699);
+        rig.strict.injector().stay_lost_for(0);
+        rig.strict.injector().lose();
+        std::atomic<HRESULT> presented = E_PENDING;
+        std::thread renderer([&] { presented = rig->Present(nullptr, nullptr, nullptr, nullptr); });
+        while (presented == E_PENDING) {
+            rig->GetAvailableTextureMem();
+            support::pump_messages();
+        }
+        renderer.join();
+        CHECK(presented == D3D_OK);
+        CHECK(rig->TestCooperativeLevel() == D3D_OK);
+        CHECK(rig.reset(100) == D3D_OK);
+        CHECK(support::read_picture(*rig.device.Get()).size.width == 100);
+        CHECK(rig.sample(texture.Get()) == 0xFF336699);
+    }
+}
+
+TEST_CASE("a Reset on another thread that the runtime refuses leaves the last good parameters") {
     Rig rig(Layers::plain_on_ex, D3DCREATE_MULTITHREADED);
-    const auto texture = rig.texture(D3DPOOL_MANAGED);
-    fill(*texture.Get(), 0xFF336699);
-    rig.strict.injector().lose();
-    std::atomic<HRESULT> presented = E_PENDING;
-    std::thread renderer([&] { presented = rig->Present(nullptr, nullptr, nullptr, nullptr); });
-    while (presented == E_PENDING) {
-        rig->GetAvailableTextureMem();
+    const UINT width = rig.parameters.BackBufferWidth;
+    rig.strict.injector().fail(proxy::CallKind::create_device, D3DERR_OUTOFVIDEOMEMORY);
+    std::atomic<HRESULT> result = E_PENDING;
+    std::thread other([&] { result = rig.reset(100); });
+    while (result == E_PENDING) {
         support::pump_messages();
     }
-    renderer.join();
-    CHECK(presented == D3D_OK);
-    CHECK(rig.reset(100) == D3D_OK);
-    CHECK(support::read_picture(*rig.device.Get()).size.width == 100);
-    CHECK(rig.sample(texture.Get()) == 0xFF336699);
+    other.join();
+    CHECK(result == D3DERR_OUTOFVIDEOMEMORY);
+    CHECK(support::read_picture(*rig.device.Get()).size.width == width);
 }
 
 TEST_CASE("a thread that waits long for its turn still answers the messages that are sent to its window") {
     proxy::TurnLock turns;
     std::atomic<bool> taken = false;
     LRESULT answered = 0;
+    SUBCASE("at once") {}
+    SUBCASE("though their handler wants a turn too") {
+        shared_window().on_message = [&](UINT, WPARAM, LPARAM) { (void)proxy::Turn(&turns); };
+    }
     std::thread holder([&, window = shared_window().handle()] {
         const proxy::Turn turn(&turns);
         taken = true;
-        answered = SendMessageTimeoutW(window, WM_NULL, 0, 0, SMTO_NORMAL, 20'000, nullptr);
+        answered = SendMessageTimeoutW(window, WM_NULL, 0, 0, SMTO_NORMAL, 5000, nullptr);
     });
     while (!taken) {
         Sleep(0);
     }
     (void)proxy::Turn(&turns);
     holder.join();
+    shared_window().on_message = nullptr;
     CHECK(answered != 0);
 }

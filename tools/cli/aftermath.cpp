@@ -16,19 +16,28 @@ bool is_crash_code(std::uint32_t code) {
     return (code >> 16 == 0xC000 && code != 0xC000013A) || code == 0x80000003 || code >> 24 == 0xE0;
 }
 
+bool follows_trouble(const report::Process& process) {
+    const auto is_recent_recovery = [&](const report::Event& event) {
+        return event.kind == report::EventKind::recovered &&
+               process.totals.frames - event.frame <= report::aftermath_frames;
+    };
+    return process.totals.injected != 0 || process.stage == report::Stage::recovering ||
+           std::ranges::any_of(process.timeline, is_recent_recovery);
+}
+
 void explain_death(report::Process& process) {
     const std::uint32_t code = process.exit_code.value_or(0);
-    const bool died_recovering =
-        code != 0 && process.stage == report::Stage::recovering && process.findings.empty();
+    const bool died_recovering = code != 0 && process.mode == report::Mode::test &&
+                                 process.stage == report::Stage::recovering && process.findings.empty();
     if ((!is_crash_code(code) && !died_recovering) ||
         std::ranges::find(process.findings, FindingKind::crash, &report::Finding::kind) !=
             process.findings.end()) {
         return;
     }
     const std::string detail = fmt::format("The program ended with code {}", report::exit_code_text(code));
-    if (process.totals.losses + process.totals.injected == 0) {
+    if (!follows_trouble(process)) {
         process.notes.push_back(
-            {.kind = FindingKind::remark, .detail = detail + ", with no loss before it."});
+            {.kind = FindingKind::remark, .detail = detail + ", with no loss just before it."});
     } else {
         process.findings.push_back(
             {.kind = FindingKind::crash,

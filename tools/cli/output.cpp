@@ -1,5 +1,6 @@
 #include "cli/output.hpp"
 
+#include "cli/executable.hpp"
 #include "cli/symbols.hpp"
 #include "report/json.hpp"
 #include "report/render/html.hpp"
@@ -24,6 +25,12 @@ void refuse_overwriting(const OutputOptions& output, const fs::path& input) {
             throw Refusal(
                 fmt::format("{} is named twice and would be overwritten. Pick another name for the output.",
                             narrow(left->native())));
+        }
+    }
+    for (const fs::path& path : {output.json, output.html}) {
+        if (!path.empty() && read_image_header(path)) {
+            throw Refusal(fmt::format("{} is a program and would be overwritten. Name a file for the output.",
+                                      narrow(path.native())));
         }
     }
 }

@@ -64,7 +64,9 @@ ProcessTree::ProcessTree(const fs::path& program, std::wstring command_line, boo
 }
 
 ProcessTree::~ProcessTree() {
-    end();
+    if (!spares_) {
+        end();
+    }
 }
 
 bool ProcessTree::wait(DWORD milliseconds) {
@@ -98,6 +100,26 @@ void ProcessTree::end() {
     std::ranges::for_each(members_, &Member::end);
     TerminateJobObject(job_.get(), 1);
     for (int attempt = 0; attempt < 100 && !wait(attempt > 0 ? 50 : 0); ++attempt) {
+    }
+}
+
+void ProcessTree::end_sparing_others(const std::vector<DWORD>& ids) {
+    spares_ = true;
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION no_limits{};
+    SetInformationJobObject(job_.get(), JobObjectExtendedLimitInformation, &no_limits, sizeof no_limits);
+    const auto is_named = [&](const Member& member) {
+        return &member == members_.data() || std::ranges::count(ids, member.id) != 0;
+    };
+    for (Member& member : members_) {
+        const auto is_its_folder = [&](const Member& other) {
+            return is_named(other) && !member.image.empty() &&
+                   is_same_path(other.image.parent_path(), member.image.parent_path());
+        };
+        if (is_named(member) || std::ranges::any_of(members_, is_its_folder)) {
+            constexpr DWORD patience_ms = 5000;
+            member.end();
+            WaitForSingleObject(member.handle.get(), patience_ms);
+        }
     }
 }
 

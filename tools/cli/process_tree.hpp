@@ -7,7 +7,8 @@
 
 namespace losable::cli {
 
-/// A program and everything that it starts. None of it outlives this object, or this process.
+/// A program and everything that it starts. None of it outlives this object, or this process, unless it is
+/// spared.
 class ProcessTree {
 public:
     struct Member {
@@ -29,6 +30,9 @@ public:
     /// True once every process has ended.
     [[nodiscard]] bool wait(DWORD milliseconds);
     void end();
+    /// Ends only the program, these processes, and those from the same folders. What else it opened, such
+    /// as a browser, goes on.
+    void end_sparing_others(const std::vector<DWORD>& ids);
 
     /// The program first. A process that lived only an instant may be missing.
     [[nodiscard]] const std::vector<Member>& members() const { return members_; }
@@ -38,6 +42,7 @@ private:
     Handle job_;
     Handle port_;
     std::vector<Member> members_;
+    bool spares_ = false;
 };
 
 } // namespace losable::cli

@@ -84,6 +84,13 @@ std::optional<std::uint32_t> observe(report::Report& report, const RunOptions& r
     static_cast<void>(bits_of(program));
     const auto folders = target_folders(run.beside.empty() ? std::vector{program} : run.beside);
     const report::Settings settings = settings_for(run, folders.begin()->first);
+    for (const auto& [folder, bits] : folders) {
+        if (settings_for(run, folder) != settings) {
+            throw Refusal(fmt::format("The losable.ini files give {} and {} different settings, but a run "
+                                      "has only one set. Pass one --beside.",
+                                      narrow(folders.begin()->first.native()), narrow(folder.native())));
+        }
+    }
     require_native_override();
 
     catch_interrupts();

@@ -111,7 +111,13 @@ Ending supervise(ProcessTree& tree, Mailbox& mailbox, const RunOptions& run, con
             ending = test.check(tree, mailbox.processes());
         }
     }
-    tree.end();
+    if (run.mode == report::Mode::test) {
+        tree.end();
+    } else {
+        std::vector<DWORD> watched;
+        std::ranges::transform(mailbox.processes(), std::back_inserter(watched), &report::Process::id);
+        tree.end_sparing_others(watched);
+    }
     mailbox.collect(true);
     return ending.value_or(interrupted() ? Ending::interrupt : Ending::by_itself);
 }

@@ -192,6 +192,9 @@ struct Totals {
     friend bool operator==(const Totals&, const Totals&) = default;
 };
 
+/// A crash this soon after a recovery is put down to it.
+inline constexpr std::uint64_t aftermath_frames = 60;
+
 enum class Stage : std::uint8_t {
     running,
     /// Between a loss and the first frame after it. A process that dies here crashed in recovery.

@@ -74,6 +74,11 @@ struct Settings {
                !out_of_memory_at.empty();
     }
 
+    /// With recovery_seconds at 0 there is no limit, and a year is as good as none.
+    [[nodiscard]] std::uint64_t patience_ms() const {
+        constexpr std::uint64_t year = std::uint64_t{365} * 24 * 60 * 60;
+        return 1000 * (recovery_seconds != 0 && recovery_seconds < year ? recovery_seconds : year);
+    }
     [[nodiscard]] bool injects() const {
         return mode == Mode::test || (mode == Mode::rescue && has_trigger());
     }

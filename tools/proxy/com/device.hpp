@@ -36,6 +36,9 @@ public:
     [[nodiscard]] bool is_ex() const { return is_ex_; }
     /// As the runtime completed them at the last successful Reset.
     [[nodiscard]] const D3DPRESENT_PARAMETERS& present_parameters() const { return parameters_; }
+    [[nodiscard]] HWND window() const {
+        return parameters_.hDeviceWindow != nullptr ? parameters_.hDeviceWindow : creation_.hFocusWindow;
+    }
     [[nodiscard]] HWND focus_window() const { return creation_.hFocusWindow; }
 
     [[nodiscard]] DWORD thread() const { return thread_; }

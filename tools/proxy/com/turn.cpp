@@ -1,5 +1,7 @@
 #include "proxy/com/turn.hpp"
 
+#include "win32/com.hpp"
+
 namespace losable::proxy {
 
 void TurnLock::wait() {
@@ -15,6 +17,14 @@ void TurnLock::wait() {
     if (contenders_.fetch_add(1) == 0 || WaitForSingleObject(handed_over_, patience_ms) == WAIT_OBJECT_0) {
         return;
     }
+    static const auto is_exiting =
+        win32::find_export<BOOLEAN NTAPI()>(L"ntdll.dll", "RtlDllShutdownInProgress");
+    if (is_exiting != nullptr && is_exiting()) {
+        contenders_ = 1; // The owner has been ended, like every other thread.
+        depth_ = 0;
+        return;
+    }
+    ReplyMessage(0); // The owner may be waiting for the very message that this thread is handling.
     while (MsgWaitForMultipleObjects(1, &handed_over_, FALSE, INFINITE, QS_SENDMESSAGE) ==
            WAIT_OBJECT_0 + 1) {
         MSG message;

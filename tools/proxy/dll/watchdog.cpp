@@ -12,15 +12,14 @@ constexpr std::uint64_t grace_ms = 2000;
 /// How many times `recovery_seconds` a program may load or idle before anything was injected.
 constexpr std::uint64_t loading_factor = 6;
 
+/// Asking about a key clears its "pressed since" bit for the program too, so the main key comes last.
 bool is_pressed(const report::Hotkey& hotkey) {
-    const auto down = [](int key) { return GetAsyncKeyState(key) < 0; };
-    if (!down(static_cast<int>(hotkey.key)) || down(VK_CONTROL) != hotkey.control ||
-        down(VK_SHIFT) != hotkey.shift || down(VK_MENU) != hotkey.alt) {
-        return false;
-    }
+    const auto agrees = [](bool wanted, int key) { return wanted == (GetAsyncKeyState(key) < 0); };
     DWORD owner = 0;
     GetWindowThreadProcessId(GetForegroundWindow(), &owner);
-    return owner == GetCurrentProcessId();
+    return owner == GetCurrentProcessId() && agrees(hotkey.control, VK_CONTROL) &&
+           agrees(hotkey.shift, VK_SHIFT) && agrees(hotkey.alt, VK_MENU) &&
+           agrees(true, static_cast<int>(hotkey.key));
 }
 
 /// For how long a number has had its value.
@@ -75,7 +74,7 @@ private:
 
     bool is_over(const Watcher::Progress& progress) {
         Injector& injector = doctor_.injector();
-        const std::uint64_t patience_ms = settings_.recovery_seconds * 1000;
+        const std::uint64_t patience_ms = settings_.patience_ms();
         const std::uint64_t idle_limit_ms =
             patience_ms * (progress.totals.injected != 0 ? 2 : loading_factor);
         const bool idle = frames_.of(progress.totals.frames) > idle_limit_ms;
@@ -83,6 +82,9 @@ private:
         const bool lingered = done_.of(done ? 1 : 0) >= grace_ms && done;
         if (lingered) {
             injector.stop_plan();
+        }
+        if (idle && !progress.failed && progress.totals.injected != 0) {
+            doctor_.watcher().fell_silent();
         }
         return progress.failed || (idle && progress.totals.devices != 0) || (lingered && !progress.busy);
     }

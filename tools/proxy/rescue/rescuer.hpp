@@ -90,6 +90,9 @@ private:
     DWORD real_thread_ = GetCurrentThreadId();
     /// One for each of the device's own swap chains.
     std::vector<D3DPRESENT_PARAMETERS> parameters_;
+    /// While a Reset is put off: those that last worked. And why its own were then refused.
+    std::vector<D3DPRESENT_PARAMETERS> last_good_;
+    HRESULT refusal_ = D3D_OK;
     std::optional<d3d9::Device> library_;
     d3d9::Backend* backend_ = nullptr;
     ResourceHandle implicit_hook_;

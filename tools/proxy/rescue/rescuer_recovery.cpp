@@ -172,13 +172,21 @@ void Rescuer::conclude(bool was_loss) {
 
 HRESULT Rescuer::replace_device(IDirect3DDevice9** out) {
     real_thread_ = GetCurrentThreadId();
-    const auto attempt = [&] {
-        std::vector<D3DPRESENT_PARAMETERS> parameters = parameters_;
+    const auto create = [&](std::vector<D3DPRESENT_PARAMETERS> parameters) {
         const UINT adapter = creation_.AdapterOrdinal < direct3d_->GetAdapterCount()
                                  ? creation_.AdapterOrdinal
                                  : D3DADAPTER_DEFAULT;
         return direct3d_->CreateDevice(adapter, creation_.DeviceType, creation_.hFocusWindow,
                                        creation_.BehaviorFlags, parameters.data(), out);
+    };
+    const auto attempt = [&] {
+        const HRESULT result = create(parameters_);
+        if (SUCCEEDED(result) || is_loss(result) || !reset_postponed_ || FAILED(create(last_good_))) {
+            return result;
+        }
+        parameters_ = last_good_;
+        refusal_ = result;
+        return D3D_OK;
     };
     const HRESULT result = attempt();
     // After a removal, only a new IDirect3D9 knows the adapters that there are now.
@@ -210,8 +218,10 @@ HRESULT Rescuer::answered(const Call& call, HRESULT result) {
     if (result == D3DERR_WASSTILLDRAWING || (device_.is_ex() && result != D3D_OK && SUCCEEDED(result))) {
         return result;
     }
-    if (result == S_PRESENT_MODE_CHANGED && !can_reset_here()) {
-        result = D3D_OK; // It is not worth a new device.
+    // Only the real device's thread may test it, and a change of mode is not worth a new one.
+    if (!can_reset_here() &&
+        (result == S_PRESENT_MODE_CHANGED || (call.kind == CallKind::test_level && !is_loss(result)))) {
+        result = D3D_OK;
     }
     if (d3d9::Backend& backend = enter(); !away_ && !backend.observe(call.method, result)) {
         return result;
@@ -249,6 +259,8 @@ HRESULT Rescuer::postpone_reset(D3DPRESENT_PARAMETERS& parameters) {
         return D3DERR_INVALIDCALL;
     }
     const D3DPRESENT_PARAMETERS before = parameters_[0];
+    last_good_ = reset_postponed_ ? last_good_ : parameters_;
+    refusal_ = D3D_OK;
     parameters_[0] = parameters;
     const Size client = win32::client_size(window());
     const Size size = client.empty() ? Size{before.BackBufferWidth, before.BackBufferHeight} : client;
@@ -308,6 +320,7 @@ HRESULT Rescuer::reset(D3DPRESENT_PARAMETERS* parameters, D3DDISPLAYMODEEX* mode
         if (SUCCEEDED(result) && can_recover() && !recover()) {
             return D3DERR_DEVICELOST;
         }
+        result = SUCCEEDED(result) ? refusal_ : result;
     } else {
         D3DPRESENT_PARAMETERS asked = *parameters;
         const bool leaves_full_screen = !parameters_[0].Windowed && parameters->Windowed;

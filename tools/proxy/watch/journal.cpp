@@ -91,19 +91,45 @@ void Journal::commit() {
     }
 }
 
-void Journal::flush() {
+bool Journal::is_due() const {
     // The wait grows, so a long session is not rewritten every second and a short one is current.
     const std::uint64_t wait_ms = std::clamp<std::uint64_t>(saved_ms_ / 16, 200, 5000);
-    if (urgent_ || changed_ || (frame() != saved_frame_ && now_ms() - saved_ms_ >= wait_ms)) {
-        save();
-    }
+    return urgent_ || changed_ || (frame() != saved_frame_ && now_ms() - saved_ms_ >= wait_ms);
 }
 
-void Journal::save() {
+void Journal::note_saved() {
     urgent_ = false;
     saved_ms_ = now_ms();
     saved_frame_ = frame();
     changed_ = false;
+}
+
+void Journal::flush() {
+    if (is_due()) {
+        save();
+    }
+}
+
+void Journal::flush_unlocked(Lock& lock) {
+    if (!is_due() || !save_) {
+        return;
+    }
+    note_saved();
+    const report::Process copy = current();
+    writing_ = true;
+    lock.unlock();
+    save_(copy);
+    writing_ = false;
+    lock.lock();
+}
+
+void Journal::save() {
+    // The older report must not land on this one. At exit its writer is dead, so the wait has an end.
+    constexpr std::uint64_t longest_write_ms = 1000;
+    for (const std::uint64_t start = now_ms(); writing_ && now_ms() - start < longest_write_ms;) {
+        Sleep(1);
+    }
+    note_saved();
     if (save_) {
         save_(current());
     }

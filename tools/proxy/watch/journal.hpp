@@ -2,6 +2,7 @@
 
 #include "proxy/watch/stacks.hpp"
 
+#include <atomic>
 #include <functional>
 
 namespace losable::proxy {
@@ -38,6 +39,8 @@ public:
     void commit();
     /// Saves if anything changed. The frame count alone is worth that only now and then.
     void flush();
+    /// The same without the mutex for the time that writing takes.
+    void flush_unlocked(Lock& lock);
     void save();
     [[nodiscard]] const report::Process& current();
 
@@ -48,7 +51,12 @@ private:
     static constexpr std::size_t most_findings = 200;
     static constexpr std::size_t most_events = 400;
 
+    [[nodiscard]] bool is_due() const;
+    void note_saved();
+
     Save save_;
+    /// flush_unlocked() is writing.
+    std::atomic<bool> writing_ = false;
     std::uint64_t start_ms_ = GetTickCount64();
     /// Parallel to the findings.
     std::vector<std::string> keys_;

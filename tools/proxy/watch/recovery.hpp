@@ -11,28 +11,37 @@ class Recovery {
 public:
     Recovery(Journal& journal, std::uint64_t patience_ms) : journal_(journal), patience_ms_(patience_ms) {}
 
-    [[nodiscard]] bool open() const { return episode_.has_value(); }
-    /// Open, and the device has been neither reset nor replaced.
-    [[nodiscard]] bool device_away() const { return episode_ && !episode_->repaired; }
+    [[nodiscard]] bool open() const { return !episodes_.empty(); }
+    /// Open, and a device has been neither reset nor replaced.
+    [[nodiscard]] bool device_away() const;
+    /// The injector has lost that device, and it has not presented since.
+    [[nodiscard]] bool injected(const Device& device);
     /// Whether a crash now is likely to be about a loss or a Reset.
     [[nodiscard]] bool troubled() const;
 
     void lost(Device& device, bool injected, std::string detail);
     /// A call answered that the device is lost. `resettable` if a Reset could succeed now.
-    void told(const Site& site, bool resettable);
+    void told(const Device& device, const Site& site, bool resettable);
     /// `explained` if a finding says why.
-    void reset_failed(bool explained);
-    /// By a Reset, or as a new device.
+    void reset_failed(const Device& device, bool explained);
+    /// By a Reset.
     void repaired(const Device& device);
+    /// A new device takes the place of one that is lost.
+    void replaced(const Device& device);
+    void destroyed(const Device& device);
     void presented(const Device& device);
 
     /// From another thread, now and then. True once the program has had its chance and not recovered.
     bool check(Lock& lock);
+    /// Likewise, when frames have stopped and the test is about to end.
+    void fell_silent(const Device& device, Lock& lock);
     void at_exit();
 
 private:
     struct Episode {
+        /// Null once it is destroyed.
         const Device* device;
+        std::uint64_t number;
         DWORD thread;
         HWND window;
         bool injected;
@@ -47,12 +56,20 @@ private:
         bool judged = false;
     };
 
-    void report_never_reset(std::string detail);
-    void close();
+    [[nodiscard]] Episode* find(const Device& device);
+    bool check(const Episode& seen, Lock& lock);
+    /// Where the thread is, if its window does not answer. It lets go of the mutex meanwhile.
+    [[nodiscard]] const Stack* find_stuck(HWND window, DWORD thread, Lock& lock);
+    void report_hang(const Stack* stack, std::string_view when);
+    void report_never_reset(const Episode& episode, std::string detail);
+    void close(const Episode& episode);
 
     Journal& journal_;
     std::uint64_t patience_ms_;
-    std::optional<Episode> episode_;
+    /// One for each device, the oldest first.
+    std::vector<Episode> episodes_;
+    /// A device came back, and no frame has shown that it works.
+    bool unproven_ = false;
     std::optional<std::uint64_t> troubled_frame_;
     /// A Reset that no loss called for was refused, and none has succeeded since.
     std::optional<std::uint64_t> refused_since_ms_;

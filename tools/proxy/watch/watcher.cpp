@@ -53,9 +53,9 @@ Ledger& ledger_to_charge(Object& object) {
 } // namespace
 
 Watcher::Watcher(Mutex& mutex, const report::Settings& settings, report::Process start, Journal::Save save)
-    : mutex_(mutex), journal_(std::move(start), std::move(save)),
-      recovery_(journal_, settings.recovery_seconds * 1000), reset_check_(journal_), state_audit_(journal_),
-      refill_audit_(journal_), pictures_(journal_, settings.pictures) {
+    : mutex_(mutex), journal_(std::move(start), std::move(save)), recovery_(journal_, settings.patience_ms()),
+      reset_check_(journal_), state_audit_(journal_), refill_audit_(journal_),
+      pictures_(journal_, settings.pictures) {
     journal_.process.mode = settings.mode;
     journal_.save();
 }
@@ -72,7 +72,7 @@ void Watcher::device_created(Device& device) {
     journal_.process.adapter = identifier.Description;
     journal_.event(EventKind::device_created, mode_text(device));
     if (recovery_.open() && !device.in_custody()) {
-        recovery_.repaired(device);
+        recovery_.replaced(device);
         refill_audit_.expect_replacements(true);
         state_audit_.begin(device);
     }
@@ -86,6 +86,7 @@ void Watcher::device_destroyed(Device& device) {
         state_audit_.forget();
     }
     reset_check_.invalidate();
+    recovery_.destroyed(device);
     std::erase(devices_, &device);
     if (!device.on_own_thread()) {
         journal_.remark("A device's last reference was released on another thread than the one that made it. "
@@ -135,9 +136,12 @@ void Watcher::check_rules(Device& device, const Call& call, Lock& lock) {
         return;
     }
     const Site site = journal_.site_of(call, lock);
+    const report::Mode mode = journal_.process.mode;
+    const bool is_strict = journal_.process.runtime == "Windows" || recovery_.injected(device);
     report::Finding finding{.kind = wrong_thread ? FindingKind::wrong_thread : FindingKind::illegal_call,
                             .call = to_report(site),
-                            .tolerated = journal_.process.mode != report::Mode::test};
+                            .tolerated =
+                                mode == report::Mode::rescue || (mode == report::Mode::watch && !is_strict)};
     if (wrong_thread) {
         finding.detail =
             core::concat(call.method, " was called on another thread than the one that made the device.");
@@ -272,7 +276,7 @@ void Watcher::hear_of_loss(Device& device, const Call& call, HRESULT result, Loc
         resettable = device.real()->TestCooperativeLevel() != D3DERR_DEVICELOST;
         lock.lock();
     }
-    recovery_.told(journal_.site_of(call, lock), resettable);
+    recovery_.told(device, journal_.site_of(call, lock), resettable);
 }
 
 void Watcher::answered(Device& device, const Call& call, HRESULT result) {
@@ -307,7 +311,7 @@ void Watcher::reset_answered(Device& device, const Call& call, const D3DPRESENT_
             hear_of_loss(device, call, result, lock);
         }
         journal_.event(EventKind::reset_failed, d3d9::result_name(result));
-        recovery_.reset_failed(!excused && !is_loss(result));
+        recovery_.reset_failed(device, !excused && !is_loss(result));
     } else {
         ++journal_.process.totals.resets;
         journal_.event(EventKind::reset, mode_text(device));
@@ -357,9 +361,16 @@ Watcher::Progress Watcher::patrol(std::uint64_t calls) {
     Lock lock(mutex_);
     journal_.process.totals.calls = calls;
     const bool failed = !crashed_ && recovery_.check(lock);
-    journal_.flush();
+    journal_.flush_unlocked(lock);
     return {journal_.process.totals, recovery_.open() || state_audit_.running() || refill_audit_.running(),
             failed};
+}
+
+void Watcher::fell_silent() {
+    Lock lock(mutex_);
+    if (!devices_.empty()) {
+        recovery_.fell_silent(*devices_.back(), lock);
+    }
 }
 
 std::vector<HWND> Watcher::close() {
@@ -369,8 +380,7 @@ std::vector<HWND> Watcher::close() {
     journal_.save();
     std::vector<HWND> windows;
     for (const Device* device : devices_) {
-        HWND window = device->present_parameters().hDeviceWindow;
-        windows.push_back(GetAncestor(window != nullptr ? window : device->focus_window(), GA_ROOT));
+        windows.push_back(GetAncestor(device->window(), GA_ROOT));
     }
     return windows;
 }

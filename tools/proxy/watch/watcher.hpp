@@ -37,6 +37,8 @@ public:
     };
     /// Now and then, from a thread that does not draw: looks for a hang, and saves what changed.
     Progress patrol(std::uint64_t calls);
+    /// Likewise: no frame has come for a long time since a fault was injected.
+    void fell_silent();
     /// Marks the test as over, and returns the windows to close.
     std::vector<HWND> close();
     void crashed(const EXCEPTION_POINTERS& exception);
