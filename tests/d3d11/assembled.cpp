@@ -73,10 +73,10 @@ Words signature(std::string_view tag, const std::vector<Element>& elements = {})
 }
 
 Words factors() {
-    std::vector<Element> elements;
+    std::vector<Element> elements(6);
     for (Word index = 0; index < 6; ++index) {
-        elements.push_back(index < 4 ? Element{"SV_TessFactor", index, edge_factor, 0xE01}
-                                     : Element{"SV_InsideTessFactor", index - 4, inside_factor, 0xE01});
+        elements[index] = index < 4 ? Element{"SV_TessFactor", index, edge_factor, 0xE01}
+                                    : Element{"SV_InsideTessFactor", index - 4, inside_factor, 0xE01};
     }
     return signature("PCSG", elements);
 }

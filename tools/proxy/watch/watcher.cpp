@@ -379,6 +379,7 @@ std::vector<HWND> Watcher::close() {
     journal_.set_stage(report::Stage::closing);
     journal_.save();
     std::vector<HWND> windows;
+    windows.reserve(devices_.size());
     for (const Device* device : devices_) {
         windows.push_back(GetAncestor(device->window(), GA_ROOT));
     }
