@@ -10,8 +10,8 @@
 void fetch_and_forget(IDirect3DDevice9& device) {
     IDirect3DSurface9* back_buffer = nullptr;
     // The tests expect this call on the line that is printed.
-    std::printf("subject.cpp:%d",
-                (device.GetBackBuffer(0, 0, D3DBACKBUFFER_TYPE_MONO, &back_buffer), __LINE__));
+    const int line = (device.GetBackBuffer(0, 0, D3DBACKBUFFER_TYPE_MONO, &back_buffer), __LINE__);
+    std::printf("subject.cpp:%d", line);
     std::fflush(stdout);
 }
 
