@@ -271,7 +271,8 @@ TEST_CASE("what follows the window takes its new size in every pool, and takes w
             Status written;
             std::thread([&] { written = texture.update(pixels); }).join();
             must(written);
-            CHECK(read_words(*texture.get(), texture.layout()) == pixels);
+            CHECK((pool == D3DPOOL_DEFAULT ? texels_of(texture)
+                                           : read_words(*texture.surface(), texture.layout())) == pixels);
         }
     }
 }

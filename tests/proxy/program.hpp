@@ -1,6 +1,7 @@
 #pragma once
 
 #include "proxy/doctor.hpp"
+#include "support/direct3d.hpp"
 #include "support/window.hpp"
 
 #include <doctest/doctest.h>

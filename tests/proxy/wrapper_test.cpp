@@ -170,8 +170,9 @@ TEST_CASE("the mirrored state matches the runtime's through state blocks") {
                 program->SetRenderState(static_cast<D3DRENDERSTATETYPE>(row.type), value);
             }
         }
-        program->SetSamplerState(D3DVERTEXTEXTURESAMPLER1, D3DSAMP_MINFILTER, value);
-        program->SetTextureStageState(2, D3DTSS_TEXCOORDINDEX, value);
+        // DXVK 2.6 leaves vertex samplers out of pixel state, and this stage state out of vertex state.
+        program->SetSamplerState(test::on_dxvk() ? 1 : D3DVERTEXTEXTURESAMPLER1, D3DSAMP_MINFILTER, value);
+        program->SetTextureStageState(2, test::on_dxvk() ? D3DTSS_COLORARG1 : D3DTSS_TEXCOORDINDEX, value);
         const std::array<float, 16> numbers{static_cast<float>(value), 2, 3};
         program->SetVertexShaderConstantF(3, numbers.data(), 4);
         program->SetPixelShaderConstantF(1, numbers.data(), 2);

@@ -97,6 +97,7 @@ TEST_CASE("random locks of every level give what a real managed texture gives") 
     plain.Attach(test::shared_direct3d(false));
     ComPtr<IDirect3DDevice9> reference;
     D3DPRESENT_PARAMETERS parameters = rig.parameters;
+    parameters.hDeviceWindow = window.handle();
     plain->CreateDevice(0, D3DDEVTYPE_HAL, window.handle(), D3DCREATE_HARDWARE_VERTEXPROCESSING, &parameters,
                         &reference);
     std::mt19937 random(6); // NOLINT(cert-msc51-cpp): it must be repeatable.
