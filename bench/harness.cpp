@@ -46,6 +46,11 @@ Group::Group(const char* name, void (*run)()) {
     groups().emplace(name, run);
 }
 
+Seconds median_of(std::vector<Seconds> samples) {
+    std::ranges::sort(samples);
+    return samples[samples.size() / 2];
+}
+
 std::vector<Seconds> medians(const std::vector<Contender>& contenders, int rounds) {
     std::vector<std::vector<Seconds>> times(contenders.size());
     for (int round = 0; round <= rounds; ++round) {
@@ -57,11 +62,8 @@ std::vector<Seconds> medians(const std::vector<Contender>& contenders, int round
             }
         }
     }
-    std::vector<Seconds> middles;
-    for (std::vector<Seconds>& samples : times) {
-        std::ranges::sort(samples);
-        middles.push_back(samples[samples.size() / 2]);
-    }
+    std::vector<Seconds> middles(times.size());
+    std::ranges::transform(times, middles.begin(), median_of);
     return middles;
 }
 

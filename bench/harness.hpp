@@ -17,6 +17,8 @@ template <class Work>
     return std::chrono::steady_clock::now() - start;
 }
 
+[[nodiscard]] Seconds median_of(std::vector<Seconds> samples);
+
 /// Does one round, and returns the part of it that counts.
 using Contender = std::function<Seconds()>;
 

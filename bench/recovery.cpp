@@ -36,36 +36,43 @@ Seconds time_largest_upload(const Workload& workload) {
     const RawDevice raw(false);
     IDirect3DDevice9& device = *raw.device.Get();
     const auto staging = create_texture(device, largest, D3DPOOL_SYSTEMMEM);
-    std::vector<ComPtr<IDirect3DTexture9>> made;
+    ComPtr<IDirect3DTexture9> made;
     const auto upload = [&] {
-        fill_texture(*staging.Get(), largest);
-        device.UpdateTexture(staging.Get(),
-                             made.emplace_back(create_texture(device, largest, D3DPOOL_DEFAULT)).Get());
+        made.Reset(); // As in a recovery, it gets memory that was just freed.
         finish(device);
+        return time_of([&] {
+            fill_texture(*staging.Get(), largest);
+            made = create_texture(device, largest, D3DPOOL_DEFAULT);
+            device.UpdateTexture(staging.Get(), made.Get());
+            finish(device);
+        });
     };
-    return medians({[&] { return time_of(upload); }}, 15)[0];
+    return medians({upload}, 15)[0];
 }
 
 void measure_hitch(const Workload& workload, Ours& ours) {
     const auto one_frame = [&] { return time_of([&] { ours.frame(Workload::stride); }); };
-    int frames = 0;
-    const auto worst_later_frame = [&] {
+    // Each frame's time is its median over the recoveries, so that a stall of the machine is not ours.
+    std::vector<std::vector<Seconds>> frames;
+    for (int round = 0; round < 7; ++round) {
         for (int frame = 0; frame < 200; ++frame) {
             ours.idle();
         }
         ours.reset();
         (void)one_frame();
-        Seconds worst{};
-        for (frames = 0; !ours.all_restored(); ++frames) {
-            worst = std::max(worst, one_frame());
+        for (std::size_t frame = 0; !ours.all_restored(); ++frame) {
+            frames.resize(std::max(frames.size(), frame + 1));
+            frames[frame].push_back(one_frame());
         }
-        return worst;
-    };
-    const Seconds worst = medians({worst_later_frame}, 5)[0];
+    }
+    Seconds worst{};
+    for (const std::vector<Seconds>& times : frames) {
+        worst = std::max(worst, median_of(times));
+    }
     const Seconds undisturbed = medians({one_frame}, 41)[0];
     const Seconds upload = time_largest_upload(workload);
     remark(fmt::format("undisturbed frame {}, largest upload {}, all back after {} frames",
-                       to_text(undisturbed), to_text(upload), frames));
+                       to_text(undisturbed), to_text(upload), frames.size()));
     record("hitch", at_most(1.5), workload.name, worst,
            undisturbed + losable::RecoveryOptions().restore_budget + upload);
 }

@@ -5,6 +5,8 @@
 
 #include <losable/contents.hpp>
 
+#include <cstring>
+
 namespace losable::core {
 
 /// What a back end's object allows.
@@ -49,14 +51,23 @@ public:
     /// The commonest write, to a range of a transient buffer, at next to no cost. Null if that cannot be.
     /// Otherwise `size` is exact, and a Lock must take it over.
     [[nodiscard]] std::byte* open_range(std::uint32_t offset, std::uint32_t& size, WriteMode mode) {
-        const bool can = maps_directly_ && entry_of(*this).ready.load(std::memory_order_relaxed) != nullptr &&
-                         registry().can_call_device() && axis_fits(offset, size, contents_.layout.width, 1) &&
-                         size != 0;
-        std::byte* const data = can ? map_range(offset, size, mode) : nullptr;
+        std::byte* const data = try_map_range(offset, size, mode);
         if (data != nullptr) {
             registry().begin_direct_lock(*this);
         }
         return data;
+    }
+    /// The same as one call. False if it cannot be.
+    [[nodiscard]] bool write_range(std::uint32_t offset, const std::byte* data, std::uint32_t size,
+                                   WriteMode mode) {
+        // A discard could take the memory from under a lock that is open.
+        std::byte* const range =
+            entry_of(*this).direct_locks == 0 ? try_map_range(offset, size, mode) : nullptr;
+        if (range != nullptr) {
+            std::memcpy(range, data, size);
+            unmap({.x = offset, .width = size, .height = 1, .depth = 1});
+        }
+        return range != nullptr;
     }
     void close(Lock& lock) {
         if (lock.copy_ == nullptr && registry().available()) [[likely]] {
@@ -128,6 +139,12 @@ private:
     Status commit(Guard& guard, const Region& region, ConstPixels pixels, WriteMode mode, bool direct);
     void add_pending(const Region& region, WriteMode mode);
     Status open_copy(Lock& lock, const Region& region, WriteMode mode);
+    [[nodiscard]] std::byte* try_map_range(std::uint32_t offset, std::uint32_t& size, WriteMode mode) {
+        const bool can = maps_directly_ && entry_of(*this).ready.load(std::memory_order_relaxed) != nullptr &&
+                         registry().can_call_device() && axis_fits(offset, size, contents_.layout.width, 1) &&
+                         size != 0;
+        return can ? map_range(offset, size, mode) : nullptr;
+    }
     void close_slowly(Lock& lock);
     void end_mapping(const Region& region) {
         unmap(region);

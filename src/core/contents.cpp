@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
 namespace losable {
 namespace {
@@ -89,12 +88,8 @@ Status BufferHandle::update(std::uint32_t offset, Bytes data, WriteMode mode) {
     if (!*this) {
         return core::empty_handle();
     }
-    auto size = static_cast<std::uint32_t>(std::min<std::size_t>(data.size, to_end - 1));
-    // A discard could take the memory from under a lock that is open.
-    const bool is_free = data.data != nullptr && core::entry_of(*contents()).direct_locks == 0;
-    if (std::byte* range = is_free ? contents()->open_range(offset, size, mode) : nullptr) {
-        const Lock ends_the_write(*contents(), range, offset, size);
-        std::memcpy(range, data.data, size);
+    const auto size = static_cast<std::uint32_t>(std::min<std::size_t>(data.size, to_end - 1));
+    if (data.data != nullptr && contents()->write_range(offset, data.data, size, mode)) [[likely]] {
         return {};
     }
     return contents()->write({.x = offset, .width = size}, data, {}, mode);

@@ -107,7 +107,8 @@ TEST_CASE("the table of default states agrees with a new device") {
     const auto fresh = state_of(*rig.device.get());
     constexpr UINT displacement = losable::d3d9::sampler_index(D3DDMAPSAMPLER); // Wine has none.
     fresh->samplers[displacement] = defaults->samplers[displacement];
-    fresh->pixel_constants = {}; // DXVK 2.6 does not always start these at zero.
+    fresh->vertex_constants = {}; // DXVK 2.6 does not always start these at zero.
+    fresh->pixel_constants = {};
     check_same_values(*defaults, *fresh);
 }
 
