@@ -87,12 +87,14 @@ TEST_CASE("A guest follows a host that replaces its window too") {
 TEST_CASE("A guest follows without a CreateDevice hook, once its device has fallen silent" *
           doctest::skip(test::window_takes_one_device())) {
     const Doctor doctor;
-    const Host old(doctor, shared_window());
+    Host old(doctor, shared_window());
+    old.shares_window = true;
     Guest guest(old.device.Get(), hurried());
     const Belongings mine(guest);
     CHECK(mine.are_whole(old, guest));
 
-    const Host fresh(doctor, shared_window());
+    Host fresh(doctor, shared_window());
+    fresh.shares_window = true;
     for (int frame = 0; frame < 10; ++frame) {
         CHECK_FALSE(draws_within(2, fresh, guest));
         CHECK(old.frame(guest));
@@ -122,11 +124,13 @@ TEST_CASE("A host's other devices are left alone") {
 TEST_CASE("A second device on the same window does not take the guest away" *
           doctest::skip(test::window_takes_one_device())) {
     const Doctor doctor;
-    const Host host(doctor, shared_window());
+    Host host(doctor, shared_window());
+    host.shares_window = true;
     Guest guest;
     const Belongings mine(guest);
     CHECK(mine.are_whole(host, guest));
     Host second(doctor, shared_window());
+    second.shares_window = true;
     REQUIRE(second.create(guest) == D3D_OK);
     CHECK_FALSE(second.frame(guest));
     CHECK(mine.are_whole(host, guest));

@@ -85,6 +85,13 @@ struct Host {
         }
         device->EndScene();
         device->Present(nullptr, nullptr, nullptr, nullptr);
+        if (ComPtr<IDirect3DQuery9> done;
+            shares_window && SUCCEEDED(device->CreateQuery(D3DQUERYTYPE_EVENT, &done))) {
+            done->Issue(D3DISSUE_END);
+            while (done->GetData(nullptr, 0, D3DGETDATA_FLUSH) == S_FALSE) {
+                Sleep(0);
+            }
+        }
         return drew;
     }
     bool frame(Guest& guest) const {
@@ -96,6 +103,8 @@ struct Host {
     HWND window;
     bool is_ex;
     DWORD behavior;
+    /// Each frame then waits for its end, since two that reach one window at once crash Mesa.
+    bool shares_window = false;
     D3DPRESENT_PARAMETERS parameters{};
     ComPtr<IDirect3D9> direct3d;
     ComPtr<IDirect3DDevice9> device;
