@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 // What rescue costs a frame, what it saves after Alt+Tab, and the address space that it leaves.
 namespace bench {
@@ -188,19 +189,16 @@ void measure_rescue() {
     }
 }
 
+/// One side in each process, since the driver keeps what it has freed and the second would reuse that.
 void measure_rescue_memory() {
     if constexpr (sizeof(void*) == 4) {
         const support::Window window;
         const losable::proxy::Doctor rescue{{.mode = losable::report::Mode::rescue}};
-        // Rescue goes first, so that it pays for whatever the runtime loads once.
-        const auto with = address_space_used(&rescue, window.handle());
-        const auto without = address_space_used(nullptr, window.handle());
+        const bool without = std::getenv("LOSABLE_WITHOUT_RESCUE") != nullptr;
+        const auto used = address_space_used(without ? nullptr : &rescue, window.handle());
         remark(fmt::format("Address space for 512 MiB of managed textures, once loaded, a tenth drawn and "
-                           "all drawn: {} MiB with rescue, {} MiB without",
-                           fmt::join(with, ", "), fmt::join(without, ", ")));
-        if (!std::ranges::equal(with, without, std::less())) {
-            fail("rescue should have saved address space");
-        }
+                           "all drawn: {} MiB {} rescue",
+                           fmt::join(used, ", "), without ? "without" : "with"));
     }
 }
 
