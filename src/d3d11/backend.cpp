@@ -14,7 +14,7 @@ core::Probe Backend::probe() {
     if (const HRESULT reason = runtime.removal(); FAILED(reason)) {
         return {.fault = fault_in(reason)};
     }
-    if (factory_ && factory_->hardware_arrived(registry().now())) {
+    if (factory_ && factory_->in_software() && factory_->hardware_arrived(registry().now())) {
         return {.fault =
                     core::Fault{Cause::lost, 0, "a graphics card has arrived to replace software rendering"}};
     }

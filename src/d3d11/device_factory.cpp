@@ -95,9 +95,6 @@ Result<ComPtr<ID3D11Device>> DeviceFactory::create(Duration now) {
 }
 
 bool DeviceFactory::hardware_arrived(Duration now) {
-    if (!in_software_) {
-        return false;
-    }
     if (factory_ != nullptr && !factory_->IsCurrent()) {
         looks_left_ = looks_at_a_card;
         next_look_ = now;

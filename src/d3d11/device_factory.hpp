@@ -14,7 +14,9 @@ public:
 
     Result<ComPtr<ID3D11Device>> create(Duration now);
 
-    /// Whether the last device renders in software, and a graphics card works now.
+    /// Whether the last device renders in software.
+    [[nodiscard]] bool in_software() const noexcept { return in_software_; }
+    /// Whether a graphics card works now. Ask only while `in_software()`.
     [[nodiscard]] bool hardware_arrived(Duration now);
 
 private:
